@@ -1,0 +1,1 @@
+//! Mixes the sounds of a running level.

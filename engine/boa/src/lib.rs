@@ -1,0 +1,1 @@
+//! BOA, the room-to-room path and visibility table of Descent 3.

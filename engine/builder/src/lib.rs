@@ -1,0 +1,1 @@
+//! Builds Descent 3 levels from code.

@@ -1,0 +1,1 @@
+//! DALLAS level scripts as source: parsing, printing and checking.

@@ -1,0 +1,1 @@
+//! Descent 3 demo recordings.

@@ -1,0 +1,1 @@
+//! Descent 3 archives, missions, tables, images, models and sounds.

@@ -1,0 +1,1 @@
+//! Descent 3 levels: reading, writing, geometry and checksums.

@@ -1,0 +1,1 @@
+//! FreeSpace POF models: reading, writing and conversion to version 2118.

@@ -1,0 +1,1 @@
+//! Draws Descent 3 levels with wgpu.

@@ -1,0 +1,1 @@
+//! What a frame shows, as plain data.

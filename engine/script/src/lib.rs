@@ -1,0 +1,1 @@
+//! Osiris, the host of Descent 3 level scripts.

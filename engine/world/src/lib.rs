@@ -1,0 +1,1 @@
+//! A running Descent 3 level, with no window or GPU.

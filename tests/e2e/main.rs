@@ -1,0 +1,4 @@
+//! End-to-end tests: the `adit` binary, run as its users run it.
+
+mod command_line;
+mod run;

@@ -1,0 +1,39 @@
+//! One module for each subcommand.
+
+use anyhow::Result;
+use clap::Subcommand;
+
+use crate::options::Options;
+
+/// How a command that ran to its end went. An `Err` also means unusable input.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Outcome {
+    /// Exit status 0.
+    Fine,
+    /// Exit status 1: a check or comparison found problems.
+    ProblemsFound,
+    /// Exit status 2: some of several inputs could not be used, and each has been reported.
+    UnusableInput,
+}
+
+#[derive(Debug, Subcommand)]
+pub(crate) enum Command {
+    /// Print a completion script for a shell
+    #[command(after_help = "Example:\n  adit completions bash > ~/.bash_completion")]
+    Completions { shell: clap_complete::Shell },
+}
+
+pub(crate) fn run(command: Option<Command>, options: &Options) -> Result<Outcome> {
+    match command {
+        None => anyhow::bail!("name a command; see adit --help"),
+        Some(Command::Completions { shell }) => completions(shell),
+    }
+}
+
+fn completions(shell: clap_complete::Shell) -> Result<Outcome> {
+    let mut script = Vec::new();
+    let mut command = <crate::Cli as clap::CommandFactory>::command();
+    clap_complete::generate(shell, &mut command, "adit", &mut script);
+    crate::terminal::print_text(&String::from_utf8_lossy(&script).replace('\t', "    "))?;
+    Ok(Outcome::Fine)
+}

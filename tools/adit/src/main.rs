@@ -1,0 +1,45 @@
+//! The `adit` command.
+
+mod commands;
+mod logging;
+mod options;
+mod output;
+mod progress;
+mod terminal;
+
+use std::process::ExitCode;
+
+use anyhow::Result;
+use clap::Parser;
+
+use crate::commands::{Command, Outcome};
+use crate::options::Options;
+
+/// Check, rebuild, render and play Descent 3 levels.
+#[derive(Debug, Parser)]
+#[command(version, max_term_width = 100)]
+struct Cli {
+    #[command(flatten)]
+    options: Options,
+    #[command(subcommand)]
+    command: Option<Command>,
+}
+
+fn main() -> ExitCode {
+    let cli = Cli::parse();
+    logging::start(&cli.options);
+    match run(cli) {
+        Ok(Outcome::Fine) => ExitCode::SUCCESS,
+        Ok(Outcome::ProblemsFound) => ExitCode::from(1),
+        Ok(Outcome::UnusableInput) => ExitCode::from(2),
+        Err(error) => {
+            terminal::report_error(&error);
+            ExitCode::from(2)
+        }
+    }
+}
+
+fn run(cli: Cli) -> Result<Outcome> {
+    cli.options.thread_pool()?;
+    commands::run(cli.command, &cli.options)
+}

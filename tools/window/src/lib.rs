@@ -1,0 +1,1 @@
+//! The SDL2 window, input and sound device of Adit.
