@@ -1,1 +1,58 @@
-//! Descent 3 levels: reading, writing, geometry and checksums.
+//! Descent 3 levels (`.d3l`): typed data, reading, writing, geometry and checksums.
+//!
+//! A [`Level`] is plain data with public fields, so it can be read from a file, edited, or built
+//! from nothing. Space is left-handed (+x right, +y up, +z forward) and everything is stored in
+//! world coordinates.
+
+mod cache;
+mod editor;
+mod gameplay;
+mod geometry;
+mod level;
+mod lightmap;
+mod name;
+mod object;
+mod room;
+mod rooms;
+pub mod terrain;
+
+pub use cache::*;
+pub use editor::*;
+pub use gameplay::*;
+pub use geometry::*;
+pub use level::*;
+pub use lightmap::*;
+pub use name::*;
+pub use object::*;
+pub use room::*;
+pub use rooms::*;
+pub use terrain::Terrain;
+
+/// Declares a flag word that keeps the bits it has no name for, as files hold run-time bits too.
+macro_rules! flags {
+    ($(#[$doc:meta])* $name:ident: $bits:ty { $($(#[doc = $about:literal])* $flag:ident = $value:expr;)* }) => {
+        bitflags::bitflags! {
+            $(#[$doc])*
+            #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+            pub struct $name: $bits {
+                $($(#[doc = $about])* const $flag = $value;)*
+                const _ = !0;
+            }
+        }
+    };
+}
+pub(crate) use flags;
+
+/// Declares a number with named values. Files may hold values that have no name.
+macro_rules! codes {
+    ($(#[$doc:meta])* $name:ident: $bits:ty { $($(#[$about:meta])* $code:ident = $value:expr;)* }) => {
+        $(#[$doc])*
+        #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+        pub struct $name(pub $bits);
+
+        impl $name {
+            $($(#[$about])* pub const $code: Self = Self($value);)*
+        }
+    };
+}
+pub(crate) use codes;
