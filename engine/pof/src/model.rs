@@ -1,6 +1,6 @@
 //! A whole file.
 
-use adit_bytes::{Context, Error, ErrorKind, FileKind, Parsed, Place, Reader, Result, Writer};
+use adit_bytes::{Context, Error, ErrorKind, Parsed, Place, Reader, Result, Writer};
 
 use crate::chunk::{Chunk, Content, HEAD_SIZE, id_name, take_rest};
 use crate::field::{ALIGNMENT, Input, Output, is_blank, unwritable};
@@ -172,7 +172,11 @@ impl Reading {
 fn read_version(file: &mut Reader<'_>) -> Result<u32> {
     let whole = file.rest();
     if !whole.starts_with(SIGNATURE) {
-        return Err(FileKind::mismatch(whole, "a FreeSpace model"));
+        return Err(Error::new(
+            ErrorKind::WrongKind,
+            Place::Whole,
+            "this is not a FreeSpace model",
+        ));
     }
     file.bytes(SIGNATURE.len())?;
     let version = file.u32()?;

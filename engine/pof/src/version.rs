@@ -27,6 +27,6 @@ pub(crate) fn has_weapon_angles(version: u32) -> bool {
 pub(crate) fn is_known(version: u32) -> bool {
     matches!(
         version,
-        ..=BOTH_TREES | WIDE_TREE | WIDE_TREE_AND_ANGLES | WIDE_POLYGONS | TRANSLATION
+        0..=BOTH_TREES | WIDE_TREE | WIDE_TREE_AND_ANGLES | WIDE_POLYGONS | TRANSLATION
     )
 }
