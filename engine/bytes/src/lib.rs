@@ -15,10 +15,12 @@
 //! ```
 
 mod error;
+mod kind;
 mod reader;
 pub mod text;
 mod writer;
 
 pub use error::{Context, Error, ErrorKind, Parsed, Place, Result, Warning};
+pub use kind::FileKind;
 pub use reader::Reader;
 pub use writer::Writer;
