@@ -1,1 +1,3 @@
 //! BOA, the room-to-room path and visibility table of Descent 3.
+
+pub mod visibility;

@@ -1,0 +1,133 @@
+//! Walks the sequences of gates that a line from one gate could pass through.
+//!
+//! A sightline between two rooms has a part that starts where it last leaves the first and ends
+//! where it next enters the second. So the walk never returns to its own room, but may pass
+//! through any other more than once.
+
+use std::ops::Range;
+
+use super::bits::Bits;
+use super::proof::{Finding, Prover};
+use super::simd::Simd;
+use super::space::{Gate, Space, Way};
+
+/// How much work one walk may do, in the prover's units.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Budget {
+    /// On following gates. When it is spent, all that might lie ahead counts as visible.
+    pub(super) flow: i64,
+    /// On walls, in all. When it is spent, the walk goes on by the gates alone.
+    pub(super) walls: i64,
+    /// On walls, for one sequence.
+    pub(super) proof: i64,
+}
+
+/// A sequence that ends in an area of interest, and what was found about it.
+pub(super) struct Arrival<'a> {
+    pub(super) area: usize,
+    pub(super) finding: Finding,
+    pub(super) prover: &'a Prover<'a>,
+    pub(super) gates: &'a [&'a Gate],
+}
+
+/// Finds out which of the `open` areas can be seen through `source`. An area that is not
+/// reported, or only as blocked, is proven hidden. `report` says whether the area is now settled.
+pub(super) fn walk<'a>(
+    space: &'a Space<'a>,
+    source: &'a Gate,
+    mut open: Bits,
+    mut budget: Budget,
+    simd: Simd,
+    mut report: impl FnMut(&Arrival<'_>) -> bool,
+) {
+    let mut prover = Prover::new(space, simd);
+    let mut gates = vec![source];
+    let mut untried: Vec<(Range<usize>, Way)> =
+        vec![(space.areas[source.to].exits.clone(), source.way)];
+    while let Some((exits, way)) = untried.last_mut() {
+        if budget.flow < 0 {
+            let ahead = gates
+                .iter()
+                .zip(untried)
+                .flat_map(|(&gate, (exits, _))| exits.map(move |exit| (gate, exit)));
+            for area in flood(space, source, ahead.collect()) {
+                if open.has(area) {
+                    open.remove(area);
+                    report(&Arrival {
+                        area,
+                        finding: Finding::Undecided,
+                        prover: &prover,
+                        gates: &[],
+                    });
+                }
+            }
+            return;
+        }
+        let Some(next) = exits.next().map(|index| &space.gates[index]) else {
+            untried.pop();
+            gates.pop();
+            continue;
+        };
+        budget.flow -= 1;
+        let Some(way) = way.shared_with(next.way) else { continue };
+        let follows = |&gate: &&Gate| !std::ptr::eq(gate, next) && next.may_follow(gate);
+        if next.to == source.from || !gates.iter().rev().all(follows) {
+            continue;
+        }
+        gates.push(next);
+        let mut finding = Finding::Undecided;
+        // Between two gates in one plane a line has no length, and a shaft says nothing.
+        if !next.lies_on(source) {
+            prover.budget = budget.flow;
+            let bundle = prover.lines_through(&gates);
+            budget.flow = prover.budget;
+            let Some(bundle) = bundle else {
+                gates.pop();
+                continue;
+            };
+            if open.has(next.to) {
+                let allowed = budget.walls.min(budget.proof);
+                prover.budget = allowed;
+                finding = prover.decide(&gates, &bundle);
+                budget.walls -= allowed - prover.budget;
+            }
+        }
+        if open.has(next.to)
+            && report(&Arrival { area: next.to, finding, prover: &prover, gates: &gates })
+        {
+            open.remove(next.to);
+            if open.is_empty() {
+                return;
+            }
+        }
+        if matches!(finding, Finding::Blocked) {
+            gates.pop();
+        } else {
+            untried.push((space.areas[next.to].exits.clone(), way));
+        }
+    }
+}
+
+/// The areas that a line from `source` might reach by way of the `waiting` exits, each given with
+/// the gate before it, judging by the gates' planes alone.
+fn flood<'a>(
+    space: &'a Space<'a>,
+    source: &Gate,
+    mut waiting: Vec<(&'a Gate, usize)>,
+) -> Vec<usize> {
+    let mut judged = Bits::none(space.gates.len());
+    let mut areas = Vec::new();
+    while let Some((before, index)) = waiting.pop() {
+        let gate = &space.gates[index];
+        if judged.has(index) || !gate.may_follow(before) {
+            continue;
+        }
+        judged.insert(index);
+        if gate.to != source.from && gate.may_follow(source) {
+            areas.push(gate.to);
+            let exits = space.areas[gate.to].exits.clone();
+            waiting.extend(exits.filter(|&exit| !judged.has(exit)).map(|exit| (gate, exit)));
+        }
+    }
+    areas
+}

@@ -1,0 +1,202 @@
+//! Finds what stops a line on its way through a sequence of gates, as conditions on a shaft.
+
+use glam::DVec3;
+
+use super::margins::{DISORDER, EMPTY, OVERHANG};
+use super::polygon::{Line, Plane, Polygon, clip, edges};
+use super::row::Row;
+use super::shaft::Shaft;
+use super::space::{Gate, Obstacle, Space, Way};
+
+/// Something that stops lines of sight.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[non_exhaustive]
+pub enum Blocker {
+    /// A face, together with those that continue it in its plane.
+    Face {
+        /// The room's number.
+        room: usize,
+        /// The face's index in the room.
+        face: usize,
+    },
+    /// The terrain.
+    Ground,
+    /// A portal that takes the lines to some other room.
+    Portal,
+}
+
+pub(super) enum Sighting {
+    /// The line passes every gate and nothing stops it.
+    Clear,
+    /// An occluder was found; [`Occluders::take_edges`] has its conditions.
+    Stopped(Blocker),
+    /// It is no sightline, but nothing that it hits is of use.
+    Unclear,
+}
+
+/// The planes between which a line is in one area. Their normals point at each other.
+type Bounds = [Plane; 2];
+
+pub(super) struct Occluders<'a> {
+    space: &'a Space<'a>,
+    /// The occluder being tried, as conditions with the line's value for each.
+    trial: Vec<(f64, Row)>,
+    best: Vec<(f64, Row)>,
+    best_margin: f64,
+    best_blocker: Option<Blocker>,
+    clipped: [Vec<DVec3>; 2],
+    spare_lists: Vec<Vec<Row>>,
+}
+
+/// The line that an occluder is chosen for.
+struct Aim<'a> {
+    shaft: &'a Shaft,
+    line: &'a Line,
+    blend: &'a Row,
+}
+
+impl<'a> Occluders<'a> {
+    pub(super) fn new(space: &'a Space<'a>) -> Self {
+        Self {
+            space,
+            trial: Vec::new(),
+            best: Vec::new(),
+            best_margin: 0.0,
+            best_blocker: None,
+            clipped: Default::default(),
+            spare_lists: Vec::new(),
+        }
+    }
+
+    /// Of all that `line` hits, picks what covers `blend` by the widest margin.
+    #[inline(always)]
+    pub(super) fn best(
+        &mut self,
+        gates: &[&Gate],
+        shaft: &Shaft,
+        line: &Line,
+        blend: &Row,
+    ) -> Sighting {
+        let (space, aim) = (self.space, Aim { shaft, line, blend });
+        (self.best_margin, self.best_blocker) = (-EMPTY / 8.0, None);
+        let mut clear = true;
+        for pair in gates.windows(2) {
+            let (entry, exit, area) = (pair[0], pair[1], pair[0].to);
+            if !entry.faces(line) || !exit.faces(line) {
+                clear = false;
+                continue;
+            }
+            let planes = [entry.polygon.plane, exit.polygon.plane.flipped()];
+            let bounds = planes.map(|plane| plane.raised(-OVERHANG));
+            let stretch = bounds[0].crossing(line)..bounds[1].crossing(line);
+            space.areas[area].tree.along(
+                line,
+                stretch.clone(),
+                #[inline(always)]
+                |index| {
+                    let (polygon, bounds, blocker) = match space.obstacle(area, index) {
+                        Obstacle::Wall(wall) => (&wall.polygon, bounds, wall.blocker),
+                        Obstacle::Exit(other) if other.way == Way::Both && other.faces(line) => {
+                            // It must come clearly before the exit, or either could be the way on.
+                            (
+                                &other.polygon,
+                                planes.map(|p| p.raised(2.0 * DISORDER)),
+                                Blocker::Portal,
+                            )
+                        }
+                        Obstacle::Exit(_) => return stretch.end,
+                    };
+                    let point = line.at(polygon.plane.crossing(line));
+                    if bounds.iter().all(|plane| plane.height(point) >= 0.0)
+                        && polygon.is_pierced_by(line)
+                    {
+                        clear = false;
+                        self.consider(&aim, polygon, &bounds, blocker);
+                    }
+                    stretch.end
+                },
+            );
+            if let Some(ground) = space.ground_in(area) {
+                ground.along(line, stretch, |triangle, _| {
+                    clear = false;
+                    self.consider(&aim, &triangle.grown(), &bounds, Blocker::Ground);
+                    true
+                });
+            }
+            if self.best_margin == f64::INFINITY {
+                break;
+            }
+        }
+        match self.best_blocker {
+            Some(blocker) => Sighting::Stopped(blocker),
+            None if clear && gates.iter().all(|gate| gate.polygon.is_pierced_by(line)) => {
+                Sighting::Clear
+            }
+            None => Sighting::Unclear,
+        }
+    }
+
+    /// The conditions of the occluder found, the tightest first. A line that meets all is stopped.
+    #[inline(always)]
+    pub(super) fn take_edges(&mut self) -> Vec<Row> {
+        let mut rows = self.spare_lists.pop().unwrap_or_default();
+        rows.clear();
+        while let Some(tightest) =
+            (0..self.best.len()).min_by(|&a, &b| self.best[a].0.total_cmp(&self.best[b].0))
+        {
+            rows.push(self.best.swap_remove(tightest).1);
+        }
+        rows
+    }
+
+    /// Returns a list from [`Occluders::take_edges`], to be used again.
+    pub(super) fn give_back(&mut self, rows: Vec<Row>) {
+        self.spare_lists.push(rows);
+    }
+
+    #[inline(always)]
+    fn consider(&mut self, aim: &Aim<'_>, polygon: &Polygon, bounds: &Bounds, blocker: Blocker) {
+        self.trial.clear();
+        if let Some(margin) = self.add_to_trial(aim, polygon, bounds) {
+            std::mem::swap(&mut self.trial, &mut self.best);
+            (self.best_margin, self.best_blocker) = (margin, Some(blocker));
+        }
+    }
+
+    /// Adds the conditions for passing through the part of `polygon` within `bounds`; elsewhere a
+    /// line is in another area, which may share the space. Returns their least margin, unless it
+    /// is no better than the best so far.
+    #[inline(always)]
+    fn add_to_trial(&mut self, aim: &Aim<'_>, polygon: &Polygon, bounds: &Bounds) -> Option<f64> {
+        let mut corners = polygon.corners.as_slice();
+        for (plane, kept) in bounds.iter().zip(&mut self.clipped) {
+            if plane.heights(corners).0 < 0.0 {
+                // Where exactly a bent face crosses a plane is not known.
+                if !polygon.is_flat() {
+                    return None;
+                }
+                clip(corners, plane, kept);
+                corners = kept;
+            }
+        }
+        if corners.len() < 3 {
+            return None;
+        }
+        let from_behind = polygon.plane.normal.dot(aim.line.along) > 0.0;
+        let mut margin = f64::INFINITY;
+        for (a, b) in edges(corners) {
+            let (a, b) = if from_behind { (a, b) } else { (b, a) };
+            let row = aim.shaft.inside_edge(a, b, aim.line.along, 0.0);
+            if row.least() >= -EMPTY {
+                continue;
+            }
+            let value = row.dot(aim.blend);
+            if value <= self.best_margin || value.is_nan() {
+                return None;
+            }
+            margin = margin.min(value);
+            self.trial.push((value, row));
+        }
+        Some(margin)
+    }
+}
