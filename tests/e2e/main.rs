@@ -1,4 +1,5 @@
 //! End-to-end tests: the `adit` binary, run as its users run it.
 
 mod command_line;
+mod pof;
 mod run;

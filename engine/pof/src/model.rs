@@ -1,6 +1,6 @@
 //! A whole file.
 
-use adit_bytes::{Context, Error, ErrorKind, Parsed, Place, Reader, Result, Writer};
+use adit_bytes::{Context, Error, ErrorKind, FileKind, Parsed, Place, Reader, Result, Writer};
 
 use crate::chunk::{Chunk, Content, HEAD_SIZE, id_name, take_rest};
 use crate::field::{ALIGNMENT, Input, Output, is_blank, unwritable};
@@ -13,7 +13,7 @@ use crate::text::Text;
 use crate::version;
 
 const SIGNATURE: &[u8; 4] = b"PSPO";
-pub(crate) const VERSION_OFFSET: usize = SIGNATURE.len();
+const VERSION_OFFSET: usize = SIGNATURE.len();
 
 /// A FreeSpace model.
 #[derive(Clone, Debug, PartialEq)]
@@ -140,6 +140,15 @@ impl Model {
 
 impl Reading {
     pub(crate) fn of(bytes: &[u8], audit: bool) -> Result<Self> {
+        // Descent's models share the signature, and some version numbers too.
+        Self::read(bytes, audit).map_err(|error| match FileKind::of(bytes) {
+            FileKind::Pof => error,
+            _ if bytes.starts_with(SIGNATURE) && bytes.len() < HEAD_SIZE => error,
+            _ => FileKind::mismatch(bytes, FileKind::Pof),
+        })
+    }
+
+    fn read(bytes: &[u8], audit: bool) -> Result<Self> {
         let mut file = Reader::new(bytes);
         let version = read_version(&mut file)?;
         let mut input = Input::new(file.clone(), version, audit);
@@ -170,27 +179,15 @@ impl Reading {
 }
 
 fn read_version(file: &mut Reader<'_>) -> Result<u32> {
-    let whole = file.rest();
-    if !whole.starts_with(SIGNATURE) {
-        return Err(Error::new(
-            ErrorKind::WrongKind,
-            Place::Whole,
-            "this is not a FreeSpace model",
-        ));
+    if file.array()? != *SIGNATURE {
+        return Err(Error::invalid_at(0, "the signature is not PSPO"));
     }
-    file.bytes(SIGNATURE.len())?;
     let version = file.u32()?;
-    let (kind, cause) = if version < *version::FREESPACE.start() {
-        (
-            ErrorKind::WrongKind,
-            format!("this is a Descent model (version {version}), not a FreeSpace model"),
-        )
-    } else if version > *version::FREESPACE.end() {
-        (ErrorKind::Unsupported, format!("{version} is not a FreeSpace version"))
-    } else {
-        return Ok(version);
-    };
-    Err(Error::new(kind, Place::Byte(VERSION_OFFSET), cause))
+    if !version::FREESPACE.contains(&version) {
+        let cause = format!("{version} is not a FreeSpace version");
+        return Err(Error::new(ErrorKind::Unsupported, Place::Byte(VERSION_OFFSET), cause));
+    }
+    Ok(version)
 }
 
 /// Tells a chunk from junk. With a known id it is a chunk even if it is cut off.

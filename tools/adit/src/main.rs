@@ -1,6 +1,7 @@
 //! The `adit` command.
 
 mod commands;
+mod input;
 mod logging;
 mod options;
 mod output;

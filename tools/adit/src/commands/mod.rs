@@ -1,5 +1,7 @@
 //! One module for each subcommand.
 
+mod pof;
+
 use anyhow::Result;
 use clap::Subcommand;
 
@@ -18,6 +20,9 @@ pub(crate) enum Outcome {
 
 #[derive(Debug, Subcommand)]
 pub(crate) enum Command {
+    /// Inspect, check and align FreeSpace models
+    #[command(subcommand)]
+    Pof(pof::PofCommand),
     /// Print a completion script for a shell
     #[command(after_help = "Example:\n  adit completions bash > ~/.bash_completion")]
     Completions { shell: clap_complete::Shell },
@@ -26,6 +31,7 @@ pub(crate) enum Command {
 pub(crate) fn run(command: Option<Command>, options: &Options) -> Result<Outcome> {
     match command {
         None => anyhow::bail!("name a command; see adit --help"),
+        Some(Command::Pof(command)) => pof::run(command, options),
         Some(Command::Completions { shell }) => completions(shell),
     }
 }
