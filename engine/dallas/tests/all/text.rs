@@ -1,0 +1,35 @@
+use crate::{PUMP, at_start, cpp_of, error, parse, warnings};
+
+#[test]
+fn text_comes_back_from_cpp_as_it_was_written() {
+    assert_eq!(parse(cpp_of(&parse(PUMP))).to_text(), PUMP);
+}
+
+#[test]
+fn case_layout_and_comments_do_not_matter() {
+    let tidy = at_start("aDoorLockUnlock(lock, \"A\")\naDoorSetPos(\"A\", 0.5)");
+    let messy = "\u{FEFF}// Mine\r\n\r\n ADIT-DALLAS 1 SCRIPT 0 \"Test\" When Level START Do\r\n\
+        aDoorLockUnlock(Lock/Unlock: Lock, // why\r\n door \"A\",) aDoorSetPos(\"A\", 50%) END";
+    assert_eq!(parse(messy), parse(tidy));
+}
+
+#[test]
+fn and_binds_more_tightly_than_or() {
+    let text = parse(at_start("if true or false and always then end")).to_text();
+    assert!(text.contains("if true or (false and always) then"), "{text}");
+}
+
+#[test]
+fn mistakes_are_explained() {
+    let said = |body| error(at_start(body));
+    assert_eq!(
+        said("aDoorLockUnlock(shut, \"A\")"),
+        "line 5: expected a number or one of the names of Lock/Unlock (unlock, lock), found `shut`"
+    );
+    assert!(said("aSetLevelTimer(TimerID: 1, Time: 2)").contains("expected `Time`"));
+    assert!(said("aShowHUDMessage(\"Hi)").contains("closing quote"));
+    assert!(said("aSetWaypoint(1.5)").contains("expected an integer"));
+    assert!(error("adit-dallas 2").contains("version 1"));
+    assert!(warnings(&at_start("aendlevel()"))[0].ends_with("is it aEndLevel?"));
+    assert!(warnings(&at_start("aObjDelete(IT)"))[0].contains("has no IT"));
+}
