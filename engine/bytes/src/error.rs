@@ -157,6 +157,11 @@ pub struct Parsed<T> {
 }
 
 impl<T> Parsed<T> {
+    /// Converts the value and keeps the warnings.
+    pub fn map<U>(self, convert: impl FnOnce(T) -> U) -> Parsed<U> {
+        Parsed { value: convert(self.value), warnings: self.warnings }
+    }
+
     /// Logs the warnings under the name of their `file` and returns the value.
     pub fn logged(self, file: impl Display) -> T {
         const MOST_SHOWN: usize = 20;
