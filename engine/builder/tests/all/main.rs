@@ -1,0 +1,50 @@
+//! Tests of the level builder through its public interface.
+
+mod light;
+mod rooms;
+
+use std::collections::HashMap;
+
+use adit_level::{FaceFlags, Level, Room};
+
+/// Every edge of every shell has its reverse, every face is flat and convex, and portals match their twins.
+fn assert_watertight(level: &Level) {
+    for (number, room) in level.rooms.iter() {
+        let mut balance: HashMap<(u16, u16), i32> = HashMap::new();
+        for face in room.faces.iter().filter(|face| !face.flags.contains(FaceFlags::NOT_SHELL)) {
+            let (normal, centre) = (room.normal(face), room.face_center(face));
+            assert!(normal.is_normalized(), "room {number} has a face with no area");
+            for (from, to) in face.corners.iter().zip(face.corners.iter().cycle().skip(1)) {
+                *balance
+                    .entry((from.vertex.min(to.vertex), from.vertex.max(to.vertex)))
+                    .or_default() += if from.vertex < to.vertex { 1 } else { -1 };
+                let [from, to] = [from, to].map(|corner| room.vertices[usize::from(corner.vertex)]);
+                assert!(normal.dot(from - centre).abs() < 0.05, "room {number} has a bent face");
+                assert!(
+                    (to - from).cross(normal).normalize().dot(centre - from) < 0.02,
+                    "room {number} has a concave face"
+                );
+            }
+        }
+        assert!(balance.values().all(|&count| count == 0), "room {number} has an open edge");
+        for (index, portal) in room.portals.iter().enumerate() {
+            let (beyond, twin) = level.twin(portal).expect("a twin");
+            assert_eq!((twin.room, twin.twin), (Some(number), Some(index)));
+            assert!(room.portal_center(portal).distance(beyond.portal_center(twin)) < 0.02);
+            assert!(
+                room.normal(&room.faces[portal.face]).dot(beyond.normal(&beyond.faces[twin.face]))
+                    < -0.999
+            );
+        }
+    }
+}
+
+/// The air that an indoor room encloses.
+fn volume(room: &Room) -> f32 {
+    let origin = room.center();
+    let cones = room.faces.iter().map(|face| {
+        let points: Vec<_> = room.points(face).map(|point| point - origin).collect();
+        points[1..].windows(2).map(|pair| points[0].dot(pair[1].cross(pair[0])) / 6.0).sum::<f32>()
+    });
+    cones.sum()
+}
