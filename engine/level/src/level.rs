@@ -10,13 +10,12 @@ use crate::{
 
 /// A Descent 3 level.
 ///
-/// A level that was read, or that passes `Level::validate`, can be indexed freely by
+/// A level that was read, or that passes [`Level::validate`], can be indexed freely by
 /// [`Corner::vertex`](crate::Corner::vertex), [`Face::portal`], [`Portal::face`], [`Portal::room`]
 /// and a [`Trigger`]'s room and face. The game tolerates strays among the other references, so
 /// those only draw a warning: look them up with `get` or with the methods that return an `Option`.
 /// Coordinates that are not finite draw a warning too, and faces may have fewer than three corners.
 #[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
 pub struct Level {
     /// The file version, which decides the fields that are stored.
     pub version: u32,
@@ -68,6 +67,7 @@ pub struct Level {
     pub bsp: Option<Bsp>,
     /// Where the editor was when it saved.
     pub editor: Option<EditorState>,
+    pub(crate) source: crate::file::Source,
 }
 
 impl Default for Level {
@@ -99,6 +99,7 @@ impl Default for Level {
             navigation: None,
             bsp: None,
             editor: None,
+            source: Default::default(),
         }
     }
 }

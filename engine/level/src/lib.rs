@@ -5,18 +5,24 @@
 //! world coordinates.
 
 mod cache;
+mod checksum;
 mod editor;
+mod file;
 mod gameplay;
 mod geometry;
 mod level;
 mod lightmap;
+pub mod limits;
 mod name;
 mod object;
 mod room;
 mod rooms;
+pub mod sweep;
 pub mod terrain;
+mod validate;
 
 pub use cache::*;
+pub use checksum::Dialect;
 pub use editor::*;
 pub use gameplay::*;
 pub use geometry::*;

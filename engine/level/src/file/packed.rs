@@ -1,0 +1,101 @@
+//! Arrays of bytes or words that may be run-length coded.
+
+use adit_bytes::Result;
+
+use super::codec::{Field, Format, Input, Output};
+use crate::terrain::Grid;
+
+const RAW: u8 = 0;
+const CODED: u8 = 1;
+const SINGLE: u8 = 0;
+const LONGEST_RUN: u8 = 250;
+
+pub(super) trait Element: Field + Copy + PartialEq {
+    fn decode(bytes: &[u8]) -> Vec<Self>;
+    fn encode(values: &[Self], output: &mut Output);
+}
+
+impl Element for u8 {
+    fn decode(bytes: &[u8]) -> Vec<u8> {
+        bytes.to_vec()
+    }
+
+    fn encode(values: &[u8], output: &mut Output) {
+        output.bytes(values);
+    }
+}
+
+impl Element for u16 {
+    fn decode(bytes: &[u8]) -> Vec<u16> {
+        bytes.as_chunks().0.iter().map(|&word| u16::from_le_bytes(word)).collect()
+    }
+
+    fn encode(values: &[u16], output: &mut Output) {
+        let words: Vec<_> = values.iter().map(|value| value.to_le_bytes()).collect();
+        output.bytes(words.as_flattened());
+    }
+}
+
+pub(super) fn read_raw<T: Element>(input: &mut Input, count: usize) -> Result<Vec<T>> {
+    let bytes = input.bytes(count.saturating_mul(size_of::<T>()))?;
+    input.claim::<T>(count)?;
+    Ok(T::decode(bytes))
+}
+
+pub(super) fn read<T: Element>(input: &mut Input, count: usize) -> Result<Vec<T>> {
+    if input.u8()? == RAW {
+        return read_raw(input, count);
+    }
+    let fewest_runs = count.div_ceil(LONGEST_RUN.into());
+    input.check_count(fewest_runs as i64, 1 + size_of::<T>(), "runs")?;
+    input.claim::<T>(count)?;
+    let mut values = Vec::with_capacity(count);
+    while values.len() < count {
+        match input.u8()? {
+            SINGLE => values.push(input.get()?),
+            run @ 2..=LONGEST_RUN if values.len() + usize::from(run) <= count => {
+                values.resize(values.len() + usize::from(run), input.get()?);
+            }
+            run => {
+                let left = count - values.len();
+                return Err(input.invalid(format!("bad run code {run}, with {left} values to go")));
+            }
+        }
+    }
+    Ok(values)
+}
+
+/// Writes as the editors do, which code an array only if that takes fewer bytes than it has values.
+pub(super) fn write<T: Element>(values: &[T], output: &mut Output) -> Result<()> {
+    let runs = || values.chunk_by(T::eq).flat_map(|equal| equal.chunks(LONGEST_RUN.into()));
+    let pays = |runs: usize| runs * (1 + size_of::<T>()) < values.len();
+    // Counting changes is much quicker than finding runs, and rules out most lightmaps.
+    let changes = values.iter().zip(values.iter().skip(1)).map(|(a, b)| u32::from(a != b));
+    if pays(changes.sum::<u32>() as usize) {
+        let runs: Vec<(u8, T)> = runs().map(|run| (run.len() as u8, run[0])).collect();
+        if pays(runs.len()) {
+            output.u8(CODED);
+            return runs.iter().try_for_each(|&(length, value)| {
+                output.u8(if length == 1 { SINGLE } else { length });
+                output.put(&value)
+            });
+        }
+    }
+    output.u8(RAW);
+    T::encode(values, output);
+    Ok(())
+}
+
+/// A terrain grid, which is packed from version 32 on.
+pub(super) struct Packed;
+
+impl<T: Element, const N: usize> Format<Grid<T, N>> for Packed {
+    fn read(&self, input: &mut Input) -> Result<Grid<T, N>> {
+        let values = if input.version < 32 { read_raw(input, N) } else { read(input, N) }?;
+        Ok(Grid::from_vec(values).expect("exactly N values were read"))
+    }
+
+    fn write(&self, grid: &Grid<T, N>, output: &mut Output) -> Result<()> {
+        write(grid.as_slice(), output)
+    }
+}

@@ -1,0 +1,3 @@
+//! Tests of reading, writing and checksums through the public interface.
+
+mod real;
