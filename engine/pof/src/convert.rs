@@ -166,7 +166,10 @@ fn modernise(Chunk { content, surplus }: &mut Chunk, notes: &mut Vec<String>) {
             part.old_layout = false;
             part.bsp.align();
         }
-        Content::Guns(weapons) | Content::Missiles(weapons) => weapons.angles_missing = false,
+        Content::Guns(weapons) | Content::Missiles(weapons) if weapons.angles_missing => {
+            weapons.angles_missing = false;
+            notes.push(format!("repaired the weapon points of {}", content.name()));
+        }
         Content::ShieldTree(layout, tree) => odd_bytes = tree.packed_size(*layout),
         Content::Comments(bytes) | Content::Unknown(_, bytes) => odd_bytes = bytes.len(),
         _ => {}

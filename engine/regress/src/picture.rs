@@ -1,0 +1,99 @@
+//! Pictures, and their form as PNG.
+
+use std::fmt::Display;
+use std::io::Cursor;
+
+use adit_bytes::{Error, ErrorKind, FileKind, Parsed, Place, Result};
+
+/// An opaque picture with 8 bits to a channel.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Picture {
+    width: u32,
+    height: u32,
+    pixels: Vec<[u8; 3]>,
+}
+
+impl Picture {
+    /// The most pixels in a picture: 4096 by 4096.
+    pub const MAX_PIXELS: u32 = 1 << 24;
+    /// The largest PNG file, in bytes.
+    pub const MAX_FILE_SIZE: usize = 1 << 28;
+
+    pub(crate) fn fits(width: u32, height: u32) -> bool {
+        width.checked_mul(height).is_some_and(|pixels| (1..=Self::MAX_PIXELS).contains(&pixels))
+    }
+
+    /// A picture of these pixels, row by row from the top. `None` if they do not fill it exactly,
+    /// or it is empty or too large.
+    pub fn new(width: u32, height: u32, pixels: Vec<[u8; 3]>) -> Option<Self> {
+        let sound = Self::fits(width, height) && pixels.len() == (width * height) as usize;
+        sound.then_some(Self { width, height, pixels })
+    }
+
+    /// Its width and height.
+    pub fn size(&self) -> [u32; 2] {
+        [self.width, self.height]
+    }
+
+    /// Its pixels, row by row from the top.
+    pub fn pixels(&self) -> &[[u8; 3]] {
+        &self.pixels
+    }
+
+    /// Combines the pixels of two pictures of one size.
+    pub(crate) fn merged(&self, other: &Self, merge: impl Fn([u8; 3], [u8; 3]) -> [u8; 3]) -> Self {
+        let pixels = self.pixels.iter().zip(&other.pixels).map(|(&a, &b)| merge(a, b)).collect();
+        Self { pixels, ..*self }
+    }
+
+    /// Reads a PNG of any kind, since optimisers change that. What is transparent is laid on black.
+    pub fn parse(bytes: &[u8]) -> Result<Parsed<Self>> {
+        FileKind::Png.expect(bytes)?;
+        let mut decoder = png::Decoder::new(Cursor::new(bytes));
+        decoder.set_transformations(png::Transformations::normalize_to_color8());
+        let mut reader = decoder.read_info().map_err(damaged)?;
+        let (width, height) = reader.info().size();
+        let size =
+            reader.output_buffer_size().filter(|_| Self::fits(width, height)).ok_or_else(|| {
+                let cause = format!("{width}x{height} is more than {} pixels", Self::MAX_PIXELS);
+                Error::new(ErrorKind::TooLarge, Place::Whole, cause)
+            })?;
+        let mut samples = vec![0; size];
+        let frame = reader.next_frame(&mut samples).map_err(damaged)?;
+        let pixels = samples[..frame.buffer_size()]
+            .chunks_exact(frame.color_type.samples())
+            .map(opaque)
+            .collect();
+        let picture = Self::new(width, height, pixels)
+            .ok_or_else(|| damaged("its first frame does not fill it"))?;
+        Ok(Parsed { value: picture, warnings: Vec::new() })
+    }
+
+    /// Writes it as a PNG.
+    pub fn to_bytes(&self) -> Result<Vec<u8>> {
+        let mut bytes = Vec::new();
+        let mut encoder = png::Encoder::new(&mut bytes, self.width, self.height);
+        encoder.set_color(png::ColorType::Rgb);
+        let mut writer = encoder.write_header().map_err(damaged)?;
+        writer
+            .write_image_data(self.pixels.as_flattened())
+            .and_then(|()| writer.finish())
+            .map_err(damaged)?;
+        Ok(bytes)
+    }
+}
+
+fn damaged(cause: impl Display) -> Error {
+    Error::new(ErrorKind::Invalid, Place::Whole, format!("the PNG is damaged: {cause}"))
+}
+
+fn opaque(samples: &[u8]) -> [u8; 3] {
+    let (colour, alpha) = match *samples {
+        [grey] => ([grey; 3], u8::MAX),
+        [grey, alpha] => ([grey; 3], alpha),
+        [red, green, blue] => ([red, green, blue], u8::MAX),
+        [red, green, blue, alpha, ..] => ([red, green, blue], alpha),
+        [] => ([0; 3], 0),
+    };
+    colour.map(|level| (u16::from(level) * u16::from(alpha) / u16::from(u8::MAX)) as u8)
+}

@@ -1,0 +1,80 @@
+//! The HTML report, as headless Chromium shows it.
+
+use std::fs;
+use std::process::Command;
+
+use adit_regress::Picture;
+use adit_regress::report::{CaseResult, Status, html};
+
+use crate::painted;
+
+const EXPECTED: [u8; 3] = [0, 200, 0];
+const ACTUAL: [u8; 3] = [200, 0, 200];
+const DIFFERENCE: [u8; 3] = [200, 200, 0];
+
+/// Moves the first slider as a user's drag does, if the slider is what lies under the pointer.
+const DRAG: &str = r#"<script>addEventListener("load", () => {
+  const box = document.querySelector(".slider").getBoundingClientRect();
+  const control = document.elementFromPoint(box.x + box.width / 5, box.y + box.height / 2);
+  control.stepDown(30);
+  control.dispatchEvent(new Event("input", { bubbles: true }));
+})</script>"#;
+
+fn failure(name: &str) -> CaseResult {
+    let png = |colour| painted(40, 10, |_, _| colour).to_bytes().ok();
+    let mut result = CaseResult::new(name, Status::Failed, name);
+    result.description = name.into();
+    (result.expected, result.actual, result.difference) =
+        (png(EXPECTED), png(ACTUAL), png(DIFFERENCE));
+    result
+}
+
+/// Shows `page` from a folder that holds nothing else.
+fn screenshot(page: &str) -> Option<Picture> {
+    let folder = tempfile::tempdir().unwrap();
+    fs::write(folder.path().join("report.html"), page).unwrap();
+    let mut browser = Command::new(std::env::var_os("CHROMIUM").unwrap_or("chromium".into()));
+    browser.current_dir(&folder).args([
+        "--headless",
+        "--disable-gpu",
+        "--disable-quic",
+        "--no-first-run",
+    ]);
+    browser.args([
+        "--disable-background-networking",
+        "--disable-component-update",
+        "--disable-sync",
+    ]);
+    browser.args(["--user-data-dir=profile", "--window-size=1100,1100", "--screenshot=shot.png"]);
+    #[cfg(unix)]
+    if std::os::unix::fs::MetadataExt::uid(&folder.path().metadata().unwrap()) == 0 {
+        // Chromium does not start as root with its sandbox.
+        browser.arg("--no-sandbox");
+    }
+    let Ok(output) = browser.arg(folder.path().join("report.html")).output() else {
+        adit_testkit::skip("it needs Chromium, on PATH or named by CHROMIUM");
+        return None;
+    };
+    let png = fs::read(folder.path().join("shot.png"));
+    let png = png.unwrap_or_else(|_| panic!("{}", String::from_utf8_lossy(&output.stderr)));
+    Some(Picture::parse(&png).unwrap().value)
+}
+
+#[test]
+fn a_slider_divides_its_own_pictures_and_names_stay_text() {
+    let hostile = "</title></p><style>img { display: none !important }</style><!--";
+    let page = html(hostile, hostile, &[failure(hostile), failure("second")]);
+    let Some(shot) = screenshot(&(page + DRAG)) else { return };
+    let rows = shot.pixels().chunks(shot.size()[0] as usize);
+    let shares = rows.filter_map(|row| {
+        let [expected, actual, difference] = [EXPECTED, ACTUAL, DIFFERENCE]
+            .map(|colour| row.iter().filter(|&&pixel| pixel == colour).count());
+        let expected_comes_first =
+            row.iter().find(|pixel| [EXPECTED, ACTUAL].contains(pixel)) == Some(&EXPECTED);
+        (expected_comes_first && difference > 0)
+            .then(|| (10.0 * expected as f32 / (expected + actual) as f32).round())
+    });
+    let mut tenths: Vec<f32> = shares.collect();
+    tenths.dedup();
+    assert_eq!(tenths, [2.0, 5.0]);
+}
