@@ -74,7 +74,9 @@ fn a_slider_divides_its_own_pictures_and_names_stay_text() {
         (expected_comes_first && difference > 0)
             .then(|| (10.0 * expected as f32 / (expected + actual) as f32).round())
     });
-    let mut tenths: Vec<f32> = shares.collect();
-    tenths.dedup();
+    // A picture's edge can fall inside a row of pixels.
+    let shares: Vec<f32> = shares.collect();
+    let runs = shares.chunk_by(|a, b| a == b).filter(|run| run.len() > 1);
+    let tenths: Vec<f32> = runs.map(|run| run[0]).collect();
     assert_eq!(tenths, [2.0, 5.0]);
 }
