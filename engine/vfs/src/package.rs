@@ -68,15 +68,23 @@ impl Package {
         package
     }
 
-    /// The package that the file `member` of `mount` belongs to, where `mount` may hold several.
+    /// The mission of one particular `description`, without the other levels that `mount` holds.
+    pub fn described_in(mount: Mount, description: &File) -> Self {
+        let mut package = Self::described_by(mount, Some(description));
+        let listed = package.mission.as_ref().and_then(|mission| mission.levels.last());
+        package.levels.retain(|level| listed.is_some_and(|last| level.number <= last.number));
+        package
+    }
+
+    /// The package that the level `member` belongs to, where `mount` may hold several missions.
     ///
-    /// `member` is a level or a description. A level that none lists has no mission.
+    /// A level that no description lists has no mission, but may have a table of its own name.
     pub fn around(mount: Mount, member: &str) -> Self {
         let wanted = |file: &File| {
             let lists = |parsed: Parsed<Mission>| {
                 parsed.value.levels.iter().any(|level| names::same(&level.file, member))
             };
-            names::same(file.name(), member) || read_description(file).is_ok_and(lists)
+            read_description(file).is_ok_and(lists)
         };
         let namesake = mount.find(&format!("{}.msn", names::stem(member)));
         let others = with_extension(&mount, "msn").take(MOST_DESCRIPTIONS);
@@ -168,6 +176,13 @@ impl Package {
         let other = CAMPAIGN.iter().find(|half| !names::same(half, self.mount.name()))?;
         let beside = self.mount.path().filter(|_| is_campaign(&self.mount))?.with_file_name(other);
         File::open(beside).ok()
+    }
+}
+
+impl PackagedLevel {
+    /// The level in `file`, as number `number` of its mission.
+    pub fn new(number: usize, file: File) -> Self {
+        Self { number, file }
     }
 }
 

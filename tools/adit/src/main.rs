@@ -6,6 +6,7 @@ mod logging;
 mod options;
 mod output;
 mod progress;
+mod source;
 mod terminal;
 
 use std::process::ExitCode;

@@ -1,6 +1,6 @@
 //! Output files. Each is written beside its target and renamed, so a failure leaves what was there.
 
-use std::fs::{self, File};
+use std::fs::{self, File, Metadata};
 use std::io::{BufWriter, Write};
 use std::path::Path;
 
@@ -19,6 +19,18 @@ pub(crate) fn write_with(
     replace(path, fill).with_context(|| format!("cannot write {}", path.display()))
 }
 
+/// Like [`write_with`], for one of many files whose names come from an archive: a link or device
+/// at `path` is replaced rather than written through.
+pub(crate) fn write_extracted(
+    path: &Path,
+    fill: impl FnOnce(&mut BufWriter<&mut File>) -> Result<()>,
+) -> Result<()> {
+    let existing = fs::symlink_metadata(path).ok().filter(Metadata::is_file);
+    // Waiting for the disk is slow, and only needed where there is something to lose.
+    let durable = existing.is_some();
+    stage(path, existing, durable, fill).with_context(|| format!("cannot write {}", path.display()))
+}
+
 fn replace(path: &Path, fill: impl FnOnce(&mut BufWriter<&mut File>) -> Result<()>) -> Result<()> {
     let existing = fs::metadata(path).ok();
     if existing.as_ref().is_some_and(|found| found.is_dir()) {
@@ -28,6 +40,15 @@ fn replace(path: &Path, fill: impl FnOnce(&mut BufWriter<&mut File>) -> Result<(
         // A device or pipe must be written to, not replaced.
         return fill_and_flush(&mut File::options().write(true).open(path)?, fill);
     }
+    stage(path, existing, true, fill)
+}
+
+fn stage(
+    path: &Path,
+    existing: Option<Metadata>,
+    durable: bool,
+    fill: impl FnOnce(&mut BufWriter<&mut File>) -> Result<()>,
+) -> Result<()> {
     let folder = path.parent().filter(|parent| *parent != Path::new("")).unwrap_or(Path::new("."));
     fs::create_dir_all(folder)?;
     let mut staged = tempfile::Builder::new()
@@ -38,7 +59,9 @@ fn replace(path: &Path, fill: impl FnOnce(&mut BufWriter<&mut File>) -> Result<(
     if let Some(existing) = existing {
         staged.as_file().set_permissions(existing.permissions())?;
     }
-    staged.as_file().sync_all()?;
+    if durable {
+        staged.as_file().sync_all()?;
+    }
     staged.persist(path).map_err(|failure| failure.error)?;
     Ok(())
 }

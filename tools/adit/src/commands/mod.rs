@@ -1,5 +1,6 @@
 //! One module for each subcommand.
 
+mod hog;
 mod pof;
 
 use anyhow::Result;
@@ -20,6 +21,9 @@ pub(crate) enum Outcome {
 
 #[derive(Debug, Subcommand)]
 pub(crate) enum Command {
+    /// List, extract and pack archives, and find which mount supplies a file
+    #[command(subcommand, after_help = "Example:\n  adit hog list mission.mn3")]
+    Hog(hog::HogCommand),
     /// Inspect, check and align FreeSpace models
     #[command(subcommand)]
     Pof(pof::PofCommand),
@@ -31,6 +35,7 @@ pub(crate) enum Command {
 pub(crate) fn run(command: Option<Command>, options: &Options) -> Result<Outcome> {
     match command {
         None => anyhow::bail!("name a command; see adit --help"),
+        Some(Command::Hog(command)) => hog::run(command, options),
         Some(Command::Pof(command)) => pof::run(command, options),
         Some(Command::Completions { shell }) => completions(shell),
     }

@@ -1,0 +1,92 @@
+//! From the command line to files: what is mounted, and what `LEVEL` stands for.
+//!
+//! [`Mounts`] holds `--game` and `--mount`. It opens a `LEVEL` as a [`Source`]: a level or a mission,
+//! with everything mounted that it needs. Most commands only flatten [`LevelArgs`] and call `load`.
+
+mod level;
+mod mounts;
+mod resolve;
+
+use std::fmt::{self, Display};
+use std::path::Path;
+use std::sync::{Arc, OnceLock};
+
+use adit_assets::GameData;
+use adit_formats::mission::Mission;
+use adit_vfs::{Fault, File, Mount, Package, PackagedLevel, Vfs, names};
+
+pub(crate) use self::level::{LevelArgs, LoadedLevel};
+pub(crate) use self::mounts::Mounts;
+
+/// A level or a mission, and the files that go with it. Cheap to clone; displays as its path.
+#[derive(Clone, Debug)]
+pub(crate) struct Source(Arc<Opened>);
+
+#[derive(Debug)]
+struct Opened {
+    package: Package,
+    /// Set if `LEVEL` named one level rather than all that the package holds.
+    single: Option<PackagedLevel>,
+    /// The file or folder on disk that `LEVEL` led to.
+    path: Option<Box<Path>>,
+    vfs: Vfs,
+    tables: Vec<String>,
+    data: OnceLock<Arc<GameData>>,
+}
+
+impl Source {
+    /// Every mounted file, the mission's included.
+    pub(crate) fn vfs(&self) -> &Vfs {
+        &self.0.vfs
+    }
+
+    /// The game data, with the mission's own table on top. The tables are read on first use.
+    pub(crate) fn data(&self) -> &Arc<GameData> {
+        self.0.data.get_or_init(|| Arc::new(GameData::new(self.0.vfs.clone(), &self.0.tables)))
+    }
+
+    /// The levels that `LEVEL` stands for, in the order of play: at least one.
+    pub(crate) fn levels(&self) -> &[PackagedLevel] {
+        self.0.single.as_ref().map_or(self.0.package.levels(), std::slice::from_ref)
+    }
+
+    /// The archive, if `LEVEL` stands for a whole one rather than for a level or a folder.
+    pub(crate) fn archive(&self) -> Option<&Mount> {
+        Some(self.0.package.mount()).filter(|mount| self.0.single.is_none() && !mount.is_folder())
+    }
+
+    /// The input on disk, which may be a zip around the mission. The built-in mission has none.
+    pub(crate) fn path(&self) -> Option<&Path> {
+        self.0.path.as_deref()
+    }
+
+    /// The mission's description. For a loose level, that of a `.msn` beside it which lists it.
+    pub(crate) fn mission(&self) -> Option<&Mission> {
+        self.0.package.mission()
+    }
+
+    /// What a demo calls it: the mission's archive, or else the level's own file.
+    pub(crate) fn mission_file(&self) -> &str {
+        let mount = self.0.package.mount();
+        if mount.directory().is_some() { mount.name() } else { self.levels()[0].file.name() }
+    }
+
+    /// What the game would choke on in the archive and its description. Nothing has logged these.
+    pub(crate) fn faults(&self) -> &[Fault] {
+        if self.0.single.is_some() { &[] } else { self.0.package.faults() }
+    }
+
+    /// The mounted file called like `level` but for its extension: `msg`, `str`, `cpp` and so on.
+    pub(crate) fn sibling(&self, level: &str, extension: &str) -> Option<File> {
+        self.vfs().find(&format!("{}.{extension}", names::stem(level)))
+    }
+}
+
+impl Display for Source {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match &self.0.single {
+            Some(level) => level.file.fmt(f),
+            None => self.0.package.mount().fmt(f),
+        }
+    }
+}

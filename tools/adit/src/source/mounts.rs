@@ -1,0 +1,95 @@
+//! The files of `--game` and `--mount`, and where a mission goes among them.
+
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, OnceLock};
+
+use adit_assets::GameData;
+use adit_bytes::Parsed;
+use adit_vfs::{Installation, Mount, Package, PackagedLevel, Vfs};
+use anyhow::{Context, Result, ensure};
+
+use super::{Opened, Source};
+use crate::options::Options;
+
+/// What is mounted before any level is chosen. Cheap to clone.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Mounts {
+    pub(super) game: Option<Installation>,
+    /// Those of `--mount`, from the bottom up.
+    pub(super) added: Vec<Package>,
+}
+
+impl Mounts {
+    /// Mounts what the options name.
+    pub(crate) fn new(options: &Options) -> Result<Self> {
+        let folder = options.game.as_ref().filter(|folder| !folder.as_os_str().is_empty());
+        let game = folder.map(Installation::open).transpose().context("--game")?;
+        Self { game, added: Vec::new() }.with(&options.mounts)
+    }
+
+    /// These mounts with more archives or folders on top.
+    pub(crate) fn with(&self, paths: &[PathBuf]) -> Result<Self> {
+        let mut mounts = self.clone();
+        for path in paths {
+            for layer in Mount::open(path)?.layers()? {
+                Parsed { value: (), warnings: layer.warnings().to_vec() }.logged(&layer);
+                if layer.is_folder() && layer.find("d3.hog").is_some() {
+                    log::warn!("--mount leaves the archives in {layer} closed; try --game");
+                }
+                mounts.added.push(Package::open(layer));
+            }
+        }
+        Ok(mounts)
+    }
+
+    /// The mounted files, without a mission.
+    pub(crate) fn vfs(&self) -> Vfs {
+        self.stack(None).0
+    }
+
+    /// The game data for looking at `file`, such as a model, whose folder is mounted too.
+    pub(crate) fn data_around(&self, file: &adit_vfs::File) -> GameData {
+        let folder = self.holder_of(file);
+        let (vfs, tables) = self.stack(Some(&Package::around(folder, file.name())));
+        GameData::new(vfs, tables)
+    }
+
+    pub(super) fn source(
+        &self,
+        package: Package,
+        single: Option<PackagedLevel>,
+        path: Option<&Path>,
+    ) -> Result<Source> {
+        let has_levels = single.is_some() || !package.levels().is_empty();
+        let why = || package.faults().last().map(|fault| format!(" ({})", fault.warning));
+        ensure!(has_levels, "{} holds no levels{}", package.mount(), why().unwrap_or_default());
+        let (vfs, tables) = self.stack(Some(&package));
+        let (path, data) = (path.map(Box::from), OnceLock::new());
+        Ok(Source(Arc::new(Opened { package, single, path, vfs, tables, data })))
+    }
+
+    /// All mounts in order, and the missions' tables in the same order.
+    ///
+    /// A mission overrides the game's archives, also those given with `--mount`. Loose files of the
+    /// game and all other mounts override the mission.
+    fn stack(&self, mission: Option<&Package>) -> (Vfs, Vec<String>) {
+        let plain = |mount: &Mount| (mount.clone(), Vec::new());
+        let with_tables = |package: &Package| (package.mount().clone(), package.tables());
+        let archives = self.game.iter().flat_map(Installation::archives);
+        let folders = self.game.iter().flat_map(Installation::folders);
+        let mut layers: Vec<(Mount, Vec<String>)> =
+            archives.chain(folders).map(plain).chain(self.added.iter().map(with_tables)).collect();
+        if let Some(mission) = mission {
+            match layers.iter_mut().find(|(mount, _)| mount == mission.mount()) {
+                Some((_, tables)) if *tables == mission.tables() => {}
+                Some((_, tables)) => tables.extend(mission.tables()),
+                None => {
+                    let game = layers.iter().rposition(|(m, _)| Installation::is_game_archive(m));
+                    layers.insert(game.map_or(0, |last| last + 1), with_tables(mission));
+                }
+            }
+        }
+        let (mounts, tables): (Vec<Mount>, Vec<Vec<String>>) = layers.into_iter().unzip();
+        (Vfs::from_iter(mounts), tables.concat())
+    }
+}

@@ -1,0 +1,153 @@
+//! Finding what a path or name on the command line stands for.
+
+use std::path::Path;
+
+use adit_bytes::FileKind;
+use adit_data::{MISSION, MISSION_FILE};
+use adit_vfs::{File, Installation, Mount, Package, PackagedLevel, names};
+use anyhow::{Context, Result, anyhow, bail, ensure};
+
+use super::{Mounts, Source};
+
+impl Mounts {
+    /// Opens a `LEVEL`, or the built-in mission. Of several missions in a zip, the first is taken.
+    pub(crate) fn open(&self, level: Option<&Path>) -> Result<Source> {
+        let mut sources = self.open_all(level)?;
+        if let [first, _, ..] = &sources[..] {
+            log::info!("using {first}, the first of {} missions", sources.len());
+        }
+        Ok(sources.swap_remove(0))
+    }
+
+    /// Opens a `LEVEL` as one source, or a zip as one for each mission in it.
+    pub(crate) fn open_all(&self, level: Option<&Path>) -> Result<Vec<Source>> {
+        let Some(level) = level else { return self.open_mount(&built_in()?) };
+        match names::on_disk(level) {
+            Some(path) if path.is_dir() => self.open_mount(&Mount::open(path)?),
+            Some(path) => self.open_file(&File::open(path)?),
+            None => self.open_name(&bare_name(level)?),
+        }
+    }
+
+    /// Finds the mission that a demo names: among the mounts, `beside` the demo, among the game's
+    /// missions, or built in. A level file called like the mission will do as well.
+    pub(crate) fn find_mission(&self, name: &str, beside: Option<&Path>) -> Result<Source> {
+        let (name, stem) = (names::bare(name), names::stem(name));
+        let beside = beside.and_then(|folder| Mount::open(folder.join(".")).ok());
+        let near = |name: &str| beside.as_ref()?.find(name);
+        let vfs = self.vfs();
+        let loose = |name: &str| vfs.find(name).or_else(|| near(name));
+        let description = format!("{stem}.msn");
+        let is_called = |package: &&Package| names::same(package.mount().name(), name);
+        let sources = if let Some(package) = self.added.iter().rfind(is_called) {
+            self.open_mount(package.mount())
+        } else if let Some(file) = loose(name).or_else(|| loose(&description)) {
+            self.open_file(&file)
+        } else if let Some(file) = self.installed(name).or_else(|| loose(&format!("{stem}.d3l"))) {
+            self.open_file(&file)
+        } else if names::same(name, MISSION_FILE) {
+            self.open_mount(&built_in()?)
+        } else {
+            bail!("the mission {name} is not among the mounts or beside the demo")
+        };
+        Ok(sources?.swap_remove(0))
+    }
+
+    /// A file on disk, or else among the mounts, the game's missions or the built-in mission's files.
+    pub(crate) fn find_file(&self, path: &Path) -> Result<File> {
+        if let Some(path) = names::on_disk(path) {
+            return Ok(File::open(path)?);
+        }
+        let name = bare_name(path)?;
+        let found = self.vfs().find(&name).or_else(|| self.installed(&name));
+        found.or_else(|| built_in().ok()?.find(&name)).ok_or_else(|| not_found(&name))
+    }
+
+    /// An archive on disk, or else among the mounts or the game's missions, or the built-in one.
+    pub(crate) fn find_archive(&self, path: &Path) -> Result<Mount> {
+        if path.as_os_str().eq_ignore_ascii_case(MISSION_FILE) {
+            return self.find_file(path).map_or_else(|_| built_in(), |f| Ok(Mount::from_file(&f)?));
+        }
+        Ok(Mount::from_file(&self.find_file(path)?)?)
+    }
+
+    fn installed(&self, name: &str) -> Option<File> {
+        self.game.as_ref()?.mission(name).cloned()
+    }
+
+    fn open_name(&self, name: &str) -> Result<Vec<Source>> {
+        let (vfs, level_name) = (self.vfs(), format!("{name}.d3l"));
+        let file = vfs.find(name).or_else(|| self.installed(name));
+        let file = file.or_else(|| vfs.find(&level_name));
+        if let Some(file) = file.or_else(|| vfs.find(&format!("{name}.mn3"))) {
+            return self.open_file(&file);
+        }
+        let installed = self.game.iter().flat_map(Installation::missions);
+        let mut missions = (self.added.iter().map(|package| package.mount().clone()))
+            .chain(installed.filter_map(|file| Mount::from_file(file).ok()))
+            .chain(std::iter::once_with(built_in).flatten());
+        let found = missions.find_map(|mission| {
+            if names::same(mission.name(), name) {
+                return Some(self.open_mount(&mission));
+            }
+            mission.find(name).or_else(|| mission.find(&level_name)).map(|f| self.open_file(&f))
+        });
+        found.ok_or_else(|| not_found(name))?
+    }
+
+    fn open_file(&self, file: &File) -> Result<Vec<Source>> {
+        let path = file.path().or(file.mount().path());
+        let head = file.head(FileKind::HEAD_SIZE)?;
+        let is_level = match FileKind::of(&head) {
+            FileKind::Hog2 | FileKind::Zip => return self.open_mount(&Mount::from_file(file)?),
+            FileKind::Level => true,
+            _ if names::has_extension(file.name(), "d3l") => true,
+            _ if names::has_extension(file.name(), "msn") => false,
+            _ => bail!("{file}: {}", FileKind::mismatch(&head, "a Descent 3 level or mission")),
+        };
+        let holder = self.holder_of(file);
+        let package = if is_level {
+            Package::around(holder, file.name())
+        } else {
+            Package::described_in(holder, file)
+        };
+        let single = is_level.then(|| {
+            let levels = package.mission().map_or(&[][..], |mission| &mission.levels);
+            let listed = levels.iter().find(|level| names::same(&level.file, file.name()));
+            PackagedLevel::new(listed.map_or(1, |level| level.number), file.clone())
+        });
+        Ok(vec![self.source(package, single, path)?])
+    }
+
+    pub(super) fn open_mount(&self, mount: &Mount) -> Result<Vec<Source>> {
+        let mut packages: Vec<Package> = mount.layers()?.into_iter().map(Package::open).collect();
+        if mount.is_zip() {
+            packages.retain(|package| !package.levels().is_empty());
+            ensure!(!packages.is_empty(), "{mount} holds no missions or levels");
+        }
+        packages.into_iter().map(|package| self.source(package, None, mount.path())).collect()
+    }
+
+    /// The mount in which `file` has its neighbours.
+    pub(super) fn holder_of(&self, file: &File) -> Mount {
+        let own = file.mount();
+        let folder = own.path().filter(|_| own.is_folder() && !self.vfs().mounts().contains(own));
+        let folder = folder.map(|path| if path == Path::new("") { Path::new(".") } else { path });
+        folder.and_then(|path| Mount::open(path).ok()).unwrap_or_else(|| own.clone())
+    }
+}
+
+pub(super) fn built_in() -> Result<Mount> {
+    Mount::from_bytes(MISSION_FILE, MISSION).context("the built-in mission is damaged")
+}
+
+/// A path that is not on disk can only be a mounted file if it is a bare name.
+fn bare_name(path: &Path) -> Result<String> {
+    let name = path.to_string_lossy();
+    ensure!(names::bare(&name) == name, "cannot read {name}: no such file or folder");
+    Ok(name.into_owned())
+}
+
+fn not_found(name: &str) -> anyhow::Error {
+    anyhow!("cannot read {name}: no such file, on disk or among the mounted files")
+}
