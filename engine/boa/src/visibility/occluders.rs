@@ -109,6 +109,7 @@ impl<'a> Occluders<'a> {
                     let point = line.at(polygon.plane.crossing(line));
                     if bounds.iter().all(|plane| plane.height(point) >= 0.0)
                         && polygon.is_pierced_by(line)
+                        && !planes.iter().any(|plane| lies_in(polygon, plane))
                     {
                         clear = false;
                         self.consider(&aim, polygon, &bounds, blocker);
@@ -199,4 +200,10 @@ impl<'a> Occluders<'a> {
         }
         Some(margin)
     }
+}
+
+/// A wall in a gate's plane may be the far side of a one-way portal, which hides nothing.
+#[inline(always)]
+fn lies_in(polygon: &Polygon, gate: &Plane) -> bool {
+    polygon.corners.iter().all(|&corner| gate.height(corner).abs() < DISORDER)
 }

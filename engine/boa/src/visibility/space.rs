@@ -15,7 +15,7 @@ use super::ground::Ground;
 use super::margins::{DISORDER, FLAT};
 use super::occluders::Blocker;
 use super::pieces::Pieces;
-use super::polygon::{Line, Polygon};
+use super::polygon::{Line, Polygon, edges};
 use super::shaft::Patch;
 
 #[derive(Debug)]
@@ -104,10 +104,20 @@ impl Gate {
             && self.polygon.plane.heights(&other.polygon.corners).1 > DISORDER
     }
 
-    /// Whether the gate hardly rises from the plane of `other`.
+    /// Whether the gate overlaps `other` and hardly rises from it.
     pub(super) fn lies_on(&self, other: &Self) -> bool {
         self.is_turned_like(other)
             && other.polygon.plane.heights(&self.polygon.corners).1 < DISORDER
+            && !self.is_beside(other)
+            && !other.is_beside(self)
+    }
+
+    /// Whether the gate lies wholly outside one of the edges of `other`.
+    fn is_beside(&self, other: &Self) -> bool {
+        edges(&other.polygon.corners).any(|(a, b)| {
+            let inward = other.polygon.plane.normal.cross(b - a).normalize_or_zero();
+            self.polygon.corners.iter().all(|&corner| inward.dot(corner - a) < FLAT)
+        })
     }
 
     fn is_turned_like(&self, other: &Self) -> bool {
