@@ -8,7 +8,9 @@ pub(super) const CORNER_GROWTH: f64 = 0.004;
 /// A corner this close to the line between its neighbours is dropped.
 pub(super) const STRAIGHT: f64 = 0.001;
 /// A polygon whose corners are all this close to one plane counts as flat.
-pub(super) const FLAT: f64 = 0.002;
+pub(super) const FLAT: f64 = 0.004;
+/// Two sides of a portal whose corners are this close are taken for one.
+pub(super) const TWIN: f64 = 0.002;
 /// Lines that pass closer than this to a portal's edge are not followed.
 pub(super) const RIM: f64 = 0.002;
 /// A wall still counts this far outside the stretch that a line spends in its room.

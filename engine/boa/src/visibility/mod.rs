@@ -18,6 +18,7 @@ mod bvh;
 mod explain;
 mod flow;
 mod ground;
+mod hulls;
 mod margins;
 mod occluders;
 mod pieces;

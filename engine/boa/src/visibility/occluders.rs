@@ -96,7 +96,9 @@ impl<'a> Occluders<'a> {
                 |index| {
                     let (polygon, bounds, blocker) = match space.obstacle(area, index) {
                         Obstacle::Wall(wall) => (&wall.polygon, bounds, wall.blocker),
-                        Obstacle::Exit(other) if other.way == Way::Both && other.faces(line) => {
+                        Obstacle::Exit(other)
+                            if other.way == Way::Both && other.is_exact && other.faces(line) =>
+                        {
                             // It must come clearly before the exit, or either could be the way on.
                             (
                                 &other.polygon,

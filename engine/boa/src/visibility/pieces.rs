@@ -3,7 +3,6 @@
 
 use glam::DVec3;
 
-use super::margins::STRAIGHT;
 use super::polygon::{Plane, Polygon, edges};
 
 /// Joining is quadratic in the corners, so it stops here.
@@ -73,8 +72,8 @@ impl<'a> Pieces<'a> {
     fn convex(&self, face: usize, outline: Vec<u32>) -> Result<Piece, Vec<u32>> {
         let Some(mut polygon) = Polygon::new(self.points(&outline)) else { return Err(outline) };
         let flat = polygon.is_flat();
-        drop_straight_corners(&mut polygon.corners);
-        if is_convex(&polygon) { Ok(Piece { polygon, face, outline, flat }) } else { Err(outline) }
+        polygon.drop_straight_corners();
+        if polygon.is_convex() { Ok(Piece { polygon, face, outline, flat }) } else { Err(outline) }
     }
 
     /// Triangles that tile the outline exactly, if there are such.
@@ -181,44 +180,6 @@ fn common_outline<'a>(outlines: impl Iterator<Item = &'a [u32]>) -> Option<Vec<u
         vertex = outer[outer.binary_search_by_key(&vertex, |edge| edge.0).ok()?].1;
     }
     (vertex == start && outline.len() == outer.len()).then_some(outline)
-}
-
-/// Drops corners on straight edges. Each ends up within [`STRAIGHT`] of the edge that replaces it.
-fn drop_straight_corners(corners: &mut Vec<DVec3>) {
-    let count = corners.len();
-    let is_on_edge = |from: usize, index: usize, to: usize| {
-        let [from, point, to] = [from, index, to].map(|corner| corners[corner % count]);
-        let (edge, offset) = (to - from, point - from);
-        let share =
-            (offset.dot(edge) / edge.length_squared().max(f64::MIN_POSITIVE)).clamp(0.0, 1.0);
-        offset.distance_squared(edge * share) <= STRAIGHT * STRAIGHT
-    };
-    let is_straight = |index: usize| is_on_edge(index + count - 1, index, index + 1);
-    if !(0..count).any(is_straight) {
-        return;
-    }
-    let start = (0..count).find(|&index| !is_straight(index)).unwrap_or(0);
-    let mut kept = vec![start];
-    for index in start + 1..start + count {
-        let last = kept[kept.len() - 1];
-        if !(last + 1..=index).all(|skipped| is_on_edge(last, skipped, index + 1)) {
-            kept.push(index);
-        }
-    }
-    *corners = kept.into_iter().map(|index| corners[index % count]).collect();
-}
-
-/// Whether every corner turns the same way, and the loop goes round once.
-fn is_convex(polygon: &Polygon) -> bool {
-    let (corners, normal) = (&polygon.corners, polygon.plane.normal);
-    let [first, _, ..] = corners[..] else { return false };
-    let [.., a, b] = corners[..] else { return false };
-    let mut before = b - a;
-    corners.len() >= 3
-        && edges(corners).all(|(from, to)| {
-            let turn = std::mem::replace(&mut before, to - from).cross(to - from).dot(normal);
-            turn > 0.0 && (from - first).cross(to - first).dot(normal) >= 0.0
-        })
 }
 
 /// Disjoint sets.

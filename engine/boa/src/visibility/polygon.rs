@@ -2,7 +2,7 @@
 
 use glam::DVec3;
 
-use super::margins::{CORNER_GROWTH, FLAT, WALL_GROWTH};
+use super::margins::{CORNER_GROWTH, FLAT, STRAIGHT, WALL_GROWTH};
 
 /// The points `from + t × along`.
 #[derive(Clone, Copy, Debug)]
@@ -110,6 +110,45 @@ impl Polygon {
             let start = std::mem::replace(&mut previous, corner - line.from);
             along.dot(start.cross(previous)) >= 0.0
         })
+    }
+
+    /// Drops corners on straight edges. Each ends up within [`STRAIGHT`] of the edge that replaces it.
+    pub(super) fn drop_straight_corners(&mut self) {
+        let corners = &mut self.corners;
+        let count = corners.len();
+        let is_on_edge = |from: usize, index: usize, to: usize| {
+            let [from, point, to] = [from, index, to].map(|corner| corners[corner % count]);
+            let (edge, offset) = (to - from, point - from);
+            let share =
+                (offset.dot(edge) / edge.length_squared().max(f64::MIN_POSITIVE)).clamp(0.0, 1.0);
+            offset.distance_squared(edge * share) <= STRAIGHT * STRAIGHT
+        };
+        let is_straight = |index: usize| is_on_edge(index + count - 1, index, index + 1);
+        if !(0..count).any(is_straight) {
+            return;
+        }
+        let start = (0..count).find(|&index| !is_straight(index)).unwrap_or(0);
+        let mut kept = vec![start];
+        for index in start + 1..start + count {
+            let last = kept[kept.len() - 1];
+            if !(last + 1..=index).all(|skipped| is_on_edge(last, skipped, index + 1)) {
+                kept.push(index);
+            }
+        }
+        *corners = kept.into_iter().map(|index| corners[index % count]).collect();
+    }
+
+    /// Whether every corner turns the same way, and the loop goes round once.
+    pub(super) fn is_convex(&self) -> bool {
+        let (corners, normal) = (&self.corners, self.plane.normal);
+        let [first, _, ..] = corners[..] else { return false };
+        let [.., a, b] = corners[..] else { return false };
+        let mut before = b - a;
+        corners.len() >= 3
+            && edges(corners).all(|(from, to)| {
+                let turn = std::mem::replace(&mut before, to - from).cross(to - from).dot(normal);
+                turn > 0.0 && (from - first).cross(to - first).dot(normal) >= 0.0
+            })
     }
 
     /// Pushes the edges outward, so that neighbouring walls overlap.

@@ -103,7 +103,7 @@ impl<'a> Prover<'a> {
         if self.rows.len() == first_row {
             self.rows.push(Row([1.0; CORNERS]));
         }
-        Bundle { shaft, first_row, simplex: Simplex::new(&self.rows[first_row]) }
+        Bundle { shaft, first_row, simplex: Simplex::new(&self.rows[first_row..], 0) }
     }
 
     /// Searches the bundle that [`Prover::lines_through`] gave for `gates`.

@@ -9,6 +9,7 @@ use super::row::{CORNERS, Row};
 
 /// Degenerate problems can cycle; real ones need under ten steps.
 const MOST_STEPS: usize = 60;
+const MOST_RESTARTS: usize = 4;
 const SMALLEST_PIVOT: f64 = 1e-9;
 /// Conditions span at most nine dimensions, so no more corners than that carry weight.
 const MOST_WEIGHTS: usize = 9;
@@ -54,9 +55,10 @@ pub(super) struct Simplex {
 }
 
 impl Simplex {
-    /// The solution for the first condition alone.
+    /// The solution for one of the conditions alone.
     #[inline(always)]
-    pub(super) fn new(first: &Row) -> Self {
+    pub(super) fn new(conditions: &[Row], index: usize) -> Self {
+        let first = &conditions[index];
         let value = first.greatest();
         let best = first.position(value);
         let mut simplex = Self {
@@ -68,27 +70,38 @@ impl Simplex {
         };
         simplex.margin.rates.0[best] = -1.0;
         simplex.weights[0].rates.0[best] = 0.0;
-        simplex.columns[best] = CORNERS;
+        simplex.columns[best] = CORNERS + index;
         simplex
     }
 
     /// Solves for `conditions`, which must start with those of any earlier call.
     #[inline(always)]
     pub(super) fn solve(&mut self, conditions: &[Row]) -> Room {
+        // Nearly parallel conditions can spoil the arithmetic. A start elsewhere avoids them.
+        for restart in (0..conditions.len()).rev().take(MOST_RESTARTS) {
+            if let Some(room) = self.try_solve(conditions) {
+                return room;
+            }
+            *self = Self::new(conditions, restart);
+        }
+        Room::Some
+    }
+
+    #[inline(always)]
+    fn try_solve(&mut self, conditions: &[Row]) -> Option<Room> {
         for _ in 0..MOST_STEPS {
-            if self.margin.value <= EMPTY / 2.0 {
-                return if self.is_certain(conditions) { Room::None } else { Room::Some };
+            let seems_empty = self.margin.value <= EMPTY / 2.0;
+            if seems_empty && self.is_certain(conditions) {
+                return Some(Room::None);
             }
             let Some((variable, below_zero)) =
                 self.take_negative_weight().or_else(|| self.worst_condition(conditions))
             else {
-                break;
+                return (!seems_empty).then_some(Room::Some);
             };
-            if !self.pivot(variable, &below_zero) {
-                break;
-            }
+            self.pivot(variable, &below_zero)?;
         }
-        Room::Some
+        None
     }
 
     pub(super) fn margin(&self) -> f64 {
@@ -148,7 +161,7 @@ impl Simplex {
             weights.0[corner] = weight.value;
         }
         // The exact optimum is of no interest: a good share of it settles that there is room.
-        let (mut worst, mut least) = (None, self.margin.value * 0.75);
+        let (mut worst, mut least) = (None, self.margin.value - self.margin.value.abs() / 4.0);
         for (index, condition) in conditions.iter().enumerate() {
             let value = condition.dot(&weights);
             if value < least {
@@ -169,7 +182,7 @@ impl Simplex {
 
     /// Raises `variable` to zero through the column that costs the least margin.
     #[inline(always)]
-    fn pivot(&mut self, variable: usize, below_zero: &Expression) -> bool {
+    fn pivot(&mut self, variable: usize, below_zero: &Expression) -> Option<()> {
         let rates = &below_zero.rates.0;
         let costs = Row::new(|column| {
             // The small addition breaks the many ties in favour of large pivots.
@@ -181,7 +194,7 @@ impl Simplex {
         let column = costs.position(cheapest);
         let freed = self.columns[column];
         if !cheapest.is_finite() || (freed < CORNERS && self.weight_count == MOST_WEIGHTS) {
-            return false;
+            return None;
         }
         let factor = -1.0 / rates[column];
         let mut replacement =
@@ -197,7 +210,7 @@ impl Simplex {
             self.weighted_corners[self.weight_count] = freed;
             self.weight_count += 1;
         }
-        true
+        Some(())
     }
 }
 
@@ -222,7 +235,7 @@ mod tests {
             let conditions: Vec<Row> =
                 (0..random.usize(1..14)).map(|_| random_condition(&mut random)).collect();
             let meets = |weights: Row| conditions.iter().all(|row| row.dot(&weights) > 0.0);
-            let mut simplex = Simplex::new(&conditions[0]);
+            let mut simplex = Simplex::new(&conditions, 0);
             if simplex.solve(&conditions) == Room::Some {
                 assert!(meets(simplex.weights()));
                 continue;

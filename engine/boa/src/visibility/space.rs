@@ -12,7 +12,8 @@ use rayon::prelude::*;
 use super::Settings;
 use super::bvh::Bvh;
 use super::ground::Ground;
-use super::margins::{DISORDER, FLAT};
+use super::hulls;
+use super::margins::{DISORDER, FLAT, TWIN};
 use super::occluders::Blocker;
 use super::pieces::Pieces;
 use super::polygon::{Line, Polygon, edges};
@@ -48,6 +49,8 @@ pub(super) struct Gate {
     pub(super) from: usize,
     pub(super) to: usize,
     pub(super) way: Way,
+    /// Whether all of it is portal, so that a line through it surely leaves the area.
+    pub(super) is_exact: bool,
 }
 
 /// Who can look through a gate. The two sides of a portal may differ, or one may be missing, and
@@ -77,11 +80,11 @@ impl Way {
 }
 
 impl Gate {
-    fn new(mut polygon: Polygon, from: usize, to: usize, way: Way) -> Self {
+    fn new(mut polygon: Polygon, from: usize, to: usize, is_exact: bool) -> Self {
         for corner in &mut polygon.corners {
             *corner -= polygon.plane.normal * polygon.plane.height(*corner);
         }
-        Self { patch: Patch::around(&polygon), polygon, from, to, way }
+        Self { patch: Patch::around(&polygon), polygon, from, to, way: Way::Forward, is_exact }
     }
 
     /// Whether `line` runs the way that the gate is crossed.
@@ -126,7 +129,7 @@ impl Gate {
 
     fn is_twin_of(&self, other: &Self) -> bool {
         let (ours, theirs) = (&self.polygon.corners, &other.polygon.corners);
-        let is_shared = |a: &DVec3| theirs.iter().any(|b| a.distance_squared(*b) <= FLAT * FLAT);
+        let is_shared = |a: &DVec3| theirs.iter().any(|b| a.distance_squared(*b) <= TWIN * TWIN);
         (self.from, self.to, ours.len()) == (other.to, other.from, theirs.len())
             && self.polygon.plane.normal.dot(other.polygon.plane.normal) < 0.0
             && ours.iter().all(is_shared)
@@ -243,9 +246,12 @@ fn gates_of(level: &Level, number: usize, vertices: &[DVec3]) -> Vec<Gate> {
             }
         }
         let (from, to) = (area_of(level, number), into_one_area[0].0);
-        let pieces = pieces.joined().into_iter();
-        gates
-            .extend(pieces.map(|piece| Gate::new(piece.polygon.flipped(), from, to, Way::Forward)));
+        let parts = hulls::covering(pieces.joined().into_iter().map(|piece| piece.polygon));
+        gates.extend(
+            parts
+                .into_iter()
+                .map(|part| Gate::new(part.polygon.flipped(), from, to, part.is_exact)),
+        );
     }
     gates
 }
@@ -264,7 +270,8 @@ fn paired(mut gates: Vec<Gate>) -> Vec<Gate> {
         if opposite.any(|other| gate.is_twin_of(other) && other.is_twin_of(gate)) {
             gates[index].way = Way::Both;
         } else {
-            added.push(Gate::new(gate.polygon.flipped(), gate.to, gate.from, Way::Backward));
+            let reversed = Gate::new(gate.polygon.flipped(), gate.to, gate.from, gate.is_exact);
+            added.push(Gate { way: Way::Backward, ..reversed });
         }
     }
     gates.extend(added);
