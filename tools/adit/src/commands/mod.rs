@@ -1,5 +1,6 @@
 //! One module for each subcommand.
 
+mod demo;
 mod hog;
 mod pof;
 
@@ -24,6 +25,9 @@ pub(crate) enum Command {
     /// List, extract and pack archives, and find which mount supplies a file
     #[command(subcommand, after_help = "Example:\n  adit hog list mission.mn3")]
     Hog(hog::HogCommand),
+    /// Play, render, time and inspect recorded demos
+    #[command(subcommand)]
+    Demo(demo::DemoCommand),
     /// Inspect, check and align FreeSpace models
     #[command(subcommand)]
     Pof(pof::PofCommand),
@@ -36,6 +40,7 @@ pub(crate) fn run(command: Option<Command>, options: &Options) -> Result<Outcome
     match command {
         None => anyhow::bail!("name a command; see adit --help"),
         Some(Command::Hog(command)) => hog::run(command, options),
+        Some(Command::Demo(command)) => demo::run(command, options),
         Some(Command::Pof(command)) => pof::run(command, options),
         Some(Command::Completions { shell }) => completions(shell),
     }
