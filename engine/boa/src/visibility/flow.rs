@@ -90,21 +90,6 @@ pub(super) fn walk<'a>(
                 prover.budget = allowed;
                 finding = prover.decide(&gates, &bundle);
                 budget.walls -= allowed - prover.budget;
-                let g = prover.blockers.iter().filter(|b| **b == super::Blocker::Ground).count();
-                eprintln!(
-                    "P {} {} {} ground {g}/{} {:?}",
-                    match finding {
-                        Finding::Blocked => "B",
-                        Finding::Undecided => "U",
-                        _ => "S",
-                    },
-                    allowed - prover.budget,
-                    prover.budget < 0,
-                    prover.blockers.len(),
-                    std::iter::once(source.from)
-                        .chain(gates.iter().map(|g| g.to))
-                        .collect::<Vec<_>>()
-                );
             }
         }
         if open.has(next.to)
