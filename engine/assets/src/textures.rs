@@ -62,7 +62,8 @@ pub(crate) struct Caches {
 
 impl Caches {
     pub(crate) fn missing(&self) -> Vec<String> {
-        let mut names = self.by_page.names_where(|texture| texture.is_stand_in());
+        let mut names =
+            self.by_page.names_where(|texture| texture.is_stand_in() && !is_fire(&texture.page));
         let unresolved = |texture: &Arc<Texture>| texture.page.image.is_empty();
         names.extend(self.by_model_name.names_where(unresolved));
         names
@@ -79,10 +80,10 @@ impl GameData {
                 }
                 return without_page(name, String::new(), Arc::default());
             };
-            // A fire is made from nothing but its palette and emitters.
+
             let file = self
                 .image_file(page)
-                .filter(|file| page.procedural.is_none() || self.vfs.find(file).is_some());
+                .filter(|file| !is_fire(page) || self.vfs.find(file).is_some());
             let frames = file.map(|file| self.frames(&file)).unwrap_or_default();
             Arc::new(Texture { page: page.clone(), frames })
         })
@@ -189,6 +190,11 @@ impl GameData {
         });
         index.get(&names::fold(image)).map(|&number| &pages[number])
     }
+}
+
+/// A fire needs no image: it is made from its palette and emitters.
+fn is_fire(page: &TexturePage) -> bool {
+    page.procedural.is_some() && !page.flags.contains(TextureFlags::WATER_PROCEDURAL)
 }
 
 fn without_page(name: &str, image: String, frames: Arc<[Image]>) -> Arc<Texture> {

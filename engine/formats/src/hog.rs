@@ -36,11 +36,27 @@ pub struct Entry {
     pub size: u64,
     /// When it was last changed, in Unix seconds, or 0.
     pub modified: u32,
-    /// The stored bytes of the name in lower case: what the game compares.
+    stored_name: Box<[u8]>,
+    /// The stored name in lower case: what the game compares.
     key: Box<[u8]>,
 }
 
 impl Entry {
+    fn new(stored_name: &[u8], size: u64) -> Self {
+        Self {
+            name: text::decode_name(stored_name).into_owned(),
+            key: stored_name.to_ascii_lowercase().into(),
+            stored_name: stored_name.into(),
+            offset: 0,
+            size,
+            modified: 0,
+        }
+    }
+
+    /// The bytes of its name, which may be UTF-8 or Windows-1252.
+    pub fn stored_name(&self) -> &[u8] {
+        &self.stored_name
+    }
     /// Its bytes, out of the whole archive.
     pub fn slice<'a>(&self, archive: &'a [u8]) -> Option<&'a [u8]> {
         archive.get(usize::try_from(self.offset).ok()?..)?.get(..usize::try_from(self.size).ok()?)
@@ -108,8 +124,18 @@ impl Directory {
     ///
     /// Names that are too long, unsafe, or the same but for letter case are refused.
     pub fn for_files<N: AsRef<str>>(files: impl IntoIterator<Item = (N, u64)>) -> Result<Self> {
-        let entries = files.into_iter().map(|(name, size)| new_entry(name.as_ref(), size));
-        let mut entries = entries.collect::<Result<Vec<_>>>()?;
+        let stored = files.into_iter().map(|(name, size)| Ok((encode_name(name.as_ref())?, size)));
+        Self::for_stored_names(stored.collect::<Result<Vec<_>>>()?)
+    }
+
+    /// Like [`Directory::for_files`], with names as bytes, so that those of an existing archive
+    /// are kept exactly, however odd.
+    pub fn for_stored_names<N: AsRef<[u8]>>(
+        files: impl IntoIterator<Item = (N, u64)>,
+    ) -> Result<Self> {
+        let entries = files.into_iter().map(|(name, size)| Entry::new(name.as_ref(), size));
+        let mut entries: Vec<Entry> = entries.collect();
+        entries.iter().try_for_each(|entry| check_length(entry.stored_name()))?;
         at_most(entries.len(), MAX_ENTRIES, "entries", Place::Whole)?;
         entries.sort_by(|a, b| a.key.cmp(&b.key));
         if let Some([a, b]) = entries.array_windows().find(|[a, b]| a.key == b.key) {
@@ -140,8 +166,9 @@ impl Directory {
         writer.count(head_size, "bytes of table")?;
         writer.bytes(&RESERVED);
         for entry in &self.entries {
-            let name = stored_name(&entry.name)?;
-            writer.bytes(&name);
+            let name = entry.stored_name();
+            check_length(name)?;
+            writer.bytes(name);
             writer.zeros(NAME_FIELD_SIZE - name.len());
             writer.u32(0);
             writer.u32(Writer::fit(entry.size as usize, "bytes in a file")?);
@@ -221,34 +248,30 @@ fn some_names<'a>(mut entries: impl Iterator<Item = &'a Entry>) -> Option<String
 fn read_entry(reader: &mut Reader<'_>, offset: u64) -> Result<Entry> {
     let name = reader.bytes(NAME_FIELD_SIZE)?.split(|&byte| byte == 0).next().unwrap_or_default();
     let _flags = reader.u32()?;
-    Ok(Entry {
-        name: text::decode_name(name).into_owned(),
-        key: name.to_ascii_lowercase().into(),
-        offset,
-        size: reader.u32()?.into(),
-        modified: reader.u32()?,
-    })
+    let (size, modified) = (reader.u32()?.into(), reader.u32()?);
+    Ok(Entry { offset, modified, ..Entry::new(name, size) })
 }
 
-fn new_entry(name: &str, size: u64) -> Result<Entry> {
-    if let Some(fault) = name_fault(name) {
-        let cause = format!("the name {name:?} {fault}");
-        return Err(Error::new(ErrorKind::Invalid, Place::Whole, cause));
+/// The bytes under which a new file called `name` is stored, if it is a bare name.
+pub fn encode_name(name: &str) -> Result<Vec<u8>> {
+    match name_fault(name) {
+        None => Ok(text::encode(name).into_owned()),
+        Some(fault) => {
+            Err(Error::new(ErrorKind::Invalid, Place::Whole, format!("the name {name:?} {fault}")))
+        }
     }
-    let key = stored_name(name)?.to_ascii_lowercase().into();
-    Ok(Entry { name: name.to_owned(), offset: 0, size, modified: 0, key })
 }
 
-fn stored_name(name: &str) -> Result<std::borrow::Cow<'_, [u8]>> {
-    let stored = text::encode(name);
-    if stored.len() > MAX_NAME_LENGTH {
-        let cause = format!(
-            "the name {name:?} is too long: {} bytes, where an archive allows {MAX_NAME_LENGTH}",
-            stored.len()
-        );
-        return Err(Error::new(ErrorKind::TooLarge, Place::Whole, cause));
+fn check_length(stored_name: &[u8]) -> Result<()> {
+    if stored_name.len() <= MAX_NAME_LENGTH {
+        return Ok(());
     }
-    Ok(stored)
+    let cause = format!(
+        "the name {:?} is too long: {} bytes, where an archive allows {MAX_NAME_LENGTH}",
+        text::decode_name(stored_name),
+        stored_name.len()
+    );
+    Err(Error::new(ErrorKind::TooLarge, Place::Whole, cause))
 }
 
 /// Why `name` is not a bare file name, if it is not. Such a name could lead out of a folder.

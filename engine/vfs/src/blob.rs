@@ -24,9 +24,11 @@ impl Blob {
     pub(crate) fn open(path: &Path) -> Result<Self> {
         let label = path.display().to_string();
         let failed = |cause| Error::io(&label, cause);
-        // Opening a pipe could wait for ever.
-        if !fs::metadata(path).map_err(failed)?.is_file() {
-            return Err(failed(io::Error::other("it is not an ordinary file")));
+        // Looked at first, because opening a pipe could wait for ever.
+        let facts = fs::metadata(path).map_err(failed)?;
+        if !facts.is_file() {
+            let cause = if facts.is_dir() { "it is a folder" } else { "it is a pipe or a device" };
+            return Err(failed(io::Error::other(cause)));
         }
         let file = fs::File::open(path).map_err(failed)?;
         let facts = file.metadata().map_err(failed)?;

@@ -5,6 +5,7 @@ use std::io::{self, Read, Write};
 use std::path::Path;
 
 use adit_bytes::{FileKind, Parsed};
+use adit_formats::hog::Entry;
 
 use crate::blob::Blob;
 use crate::{Error, Mount, Result, names};
@@ -53,6 +54,11 @@ impl File {
     /// Where it is on disk, unless it is inside an archive.
     pub fn path(&self) -> Option<&Path> {
         self.mount.loose_path(self.number)
+    }
+
+    /// Its entry in the table, if it is in a HOG2 archive.
+    pub fn entry(&self) -> Option<&Entry> {
+        self.mount.directory().map(|directory| &directory.entries()[self.number])
     }
 
     /// What kind of file its content is.

@@ -24,7 +24,10 @@ struct Contents {
     path: Option<PathBuf>,
     store: Store,
     members: Vec<Member>,
+    /// By name in ASCII lower case, as the game compares.
     by_name: HashMap<String, usize>,
+    /// Names with other letters, fully folded: tried when the game's way finds nothing.
+    by_accented_name: HashMap<String, usize>,
     warnings: Vec<Warning>,
 }
 
@@ -106,7 +109,7 @@ impl Mount {
     ) -> Self {
         let mut by_name = HashMap::with_capacity(members.len());
         for (number, member) in members.iter().enumerate() {
-            let used = by_name.entry(names::fold(&member.name)).or_insert(number);
+            let used = by_name.entry(member.name.to_ascii_lowercase()).or_insert(number);
             match &store {
                 _ if *used == number => {}
                 Store::Hog(_, directory) if directory.game_finds(number) => *used = number,
@@ -118,8 +121,21 @@ impl Mount {
                 }
             }
         }
+        let accented = members.iter().rev().filter(|member| !member.name.is_ascii());
+        let by_accented_name = accented
+            .map(|member| (names::fold(&member.name), by_name[&member.name.to_ascii_lowercase()]))
+            .collect();
         log::debug!("opened {label}: {} files", members.len());
-        Self(Arc::new(Contents { label, name, path, store, members, by_name, warnings }))
+        Self(Arc::new(Contents {
+            label,
+            name,
+            path,
+            store,
+            members,
+            by_name,
+            by_accented_name,
+            warnings,
+        }))
     }
 
     /// What mounting this puts on the stack, from the bottom up: for a zip, the archives inside it
@@ -188,7 +204,8 @@ impl Mount {
     }
 
     fn number(&self, name: &str) -> Option<usize> {
-        self.0.by_name.get(&names::fold(name)).copied()
+        let accented = || self.0.by_accented_name.get(&names::fold(name));
+        self.0.by_name.get(&name.to_ascii_lowercase()).or_else(accented).copied()
     }
 
     pub(crate) fn member(&self, number: usize) -> &Member {

@@ -4,9 +4,9 @@ use std::collections::HashSet;
 use std::fmt::{self, Display};
 
 use adit_bytes::{Parsed, Place, Warning};
-use adit_formats::mission::Mission;
+use adit_formats::mission::{Mission, MissionLevel};
 
-use crate::{Error, File, Mount, Result, names};
+use crate::{Error, File, Mount, Result, Vfs, names};
 
 /// The main campaign is split over two archives that share one description.
 const CAMPAIGN: [&str; 2] = ["d3.mn3", "d3_2.mn3"];
@@ -122,7 +122,7 @@ impl Package {
             match self.mount.find(name) {
                 Some(file) => self.levels.push(PackagedLevel { number, file }),
                 None if is_campaign(&self.mount) => {}
-                None => self.fault(format!("level {number} is {name}, which is not in it")),
+                None => self.fault(absence(level)),
             }
         }
     }
@@ -141,6 +141,20 @@ impl Package {
 
     fn fault(&mut self, message: String) {
         self.faults.push(Fault::new(&self.mount, Warning::new(Place::Whole, message)));
+    }
+
+    /// Takes the levels that it lists but does not hold from `vfs`, as the game would.
+    pub fn complete_from(&mut self, vfs: &Vfs) {
+        let held: HashSet<usize> = self.levels.iter().map(|level| level.number).collect();
+        let listed = self.mission.iter().flat_map(|mission| &mission.levels);
+        for level in listed.filter(|level| !held.contains(&level.number)) {
+            if let Some(file) = vfs.find(&level.file) {
+                let message = absence(level);
+                self.faults.retain(|fault| fault.warning.message != message);
+                self.levels.push(PackagedLevel { number: level.number, file });
+            }
+        }
+        self.levels.sort_by_key(|level| level.number);
     }
 
     /// The archive or folder.
@@ -196,6 +210,10 @@ impl Display for Fault {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{}: {}", self.file, self.warning)
     }
+}
+
+fn absence(level: &MissionLevel) -> String {
+    format!("level {} is {}, which is not in it", level.number, level.file)
 }
 
 fn is_campaign(mount: &Mount) -> bool {

@@ -20,7 +20,7 @@ pub(super) const VERTICES_HAVE_OPACITY: i32 = 2300;
 
 const WORD: usize = 4;
 const VECTOR: usize = 12;
-const CHUNK_HEADER: usize = 8;
+const MOST_CHUNKS: usize = 100_000;
 const LONGEST_STRING: usize = 4096;
 /// Stands in for a texture that a face asks for and the model does not list.
 const GREY: Material = Material::Colour([128; 3]);
@@ -41,10 +41,17 @@ pub(super) fn model(bytes: &[u8]) -> Result<Parsed<Model>> {
     let version = version(&mut file)?;
     let model = Model { untimed: version < KEYS_ARE_TIMED, ..Model::default() };
     let mut reading = Reading { version, model, present: vec![], ups: vec![], warnings: vec![] };
-    while file.remaining() >= CHUNK_HEADER {
-        let tag = file.array::<4>()?;
-        let body = file.count(1, "bytes").and_then(|length| file.take(length));
-        let read = body.and_then(|mut body| reading.chunk(&tag, &mut body));
+    for count in 1.. {
+        let place = Place::Byte(file.offset());
+        let (Ok(tag), Ok(length)) = (file.array::<4>(), file.u32()) else { break };
+        at_most(count, MOST_CHUNKS, "chunks", place)?;
+        let read = match file.take(length as usize) {
+            Err(_) if !tag.iter().all(u8::is_ascii_uppercase) || tag == *b"PINF" => {
+                reading.warnings.push(Warning::new(place, "what follows the model is ignored"));
+                break;
+            }
+            body => body.and_then(|mut body| reading.chunk(&tag, &mut body)),
+        };
         read.within(|| format!("chunk {}", tag.escape_ascii()))?;
     }
     reading.finish()

@@ -83,3 +83,18 @@ fn a_damaged_zip_never_panics_or_gives_wrong_bytes() {
     assert!(results.iter().flatten().all(|bytes| bytes == b"level"));
     assert!(results.iter().any(Result::is_err));
 }
+
+#[test]
+fn repacking_keeps_odd_names_byte_for_byte() {
+    let names = ["a\\b".as_bytes(), "É".as_bytes(), "é".as_bytes(), b"\xF1"];
+    let head = Directory::for_stored_names(names.map(|name| (name, 1))).unwrap();
+    let archive = [head.to_bytes().unwrap(), b"1234".to_vec()].concat();
+    let mount = Mount::from_bytes("odd.hog", archive.clone()).unwrap();
+    assert_eq!(
+        ["É", "é", "Ñ"].map(|name| mount.find(name).unwrap().read().unwrap()),
+        [b"2", b"3", b"4"]
+    );
+    let mut repacked = Vec::new();
+    Packer::from_mount(&mount).write_to(&mut repacked).unwrap();
+    assert_eq!(repacked, archive);
+}

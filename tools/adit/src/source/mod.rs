@@ -6,6 +6,8 @@
 mod level;
 mod mounts;
 mod resolve;
+#[cfg(test)]
+mod tests;
 
 use std::fmt::{self, Display};
 use std::path::Path;

@@ -56,14 +56,16 @@ impl Mounts {
 
     pub(super) fn source(
         &self,
-        package: Package,
+        mut package: Package,
         single: Option<PackagedLevel>,
         path: Option<&Path>,
     ) -> Result<Source> {
+        let (vfs, tables) = self.stack(Some(&package));
+        package.complete_from(&vfs);
         let has_levels = single.is_some() || !package.levels().is_empty();
         let why = || package.faults().last().map(|fault| format!(" ({})", fault.warning));
         ensure!(has_levels, "{} holds no levels{}", package.mount(), why().unwrap_or_default());
-        let (vfs, tables) = self.stack(Some(&package));
+
         let (path, data) = (path.map(Box::from), OnceLock::new());
         Ok(Source(Arc::new(Opened { package, single, path, vfs, tables, data })))
     }

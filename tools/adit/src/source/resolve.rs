@@ -37,20 +37,23 @@ impl Mounts {
         let near = |name: &str| beside.as_ref()?.find(name);
         let vfs = self.vfs();
         let loose = |name: &str| vfs.find(name).or_else(|| near(name));
-        let description = format!("{stem}.msn");
         let is_called = |package: &&Package| names::same(package.mount().name(), name);
-        let sources = if let Some(package) = self.added.iter().rfind(is_called) {
-            self.open_mount(package.mount())
-        } else if let Some(file) = loose(name).or_else(|| loose(&description)) {
-            self.open_file(&file)
-        } else if let Some(file) = self.installed(name).or_else(|| loose(&format!("{stem}.d3l"))) {
-            self.open_file(&file)
-        } else if names::same(name, MISSION_FILE) {
-            self.open_mount(&built_in()?)
-        } else {
-            bail!("the mission {name} is not among the mounts or beside the demo")
-        };
-        Ok(sources?.swap_remove(0))
+        let mounted = self.added.iter().rfind(is_called).map(|package| package.mount().clone());
+        let (description, level) = (format!("{stem}.msn"), format!("{stem}.d3l"));
+        let files = [loose(name), loose(&description), self.installed(name), loose(&level)];
+        let ours = names::same(name, MISSION_FILE).then(|| self.open_mount(&built_in()?));
+        let attempts = (mounted.iter().map(|mount| self.open_mount(mount)))
+            .chain(files.iter().flatten().map(|file| self.open_file(file)))
+            .chain(ours);
+        let mut first_error = None;
+        for attempt in attempts {
+            match attempt {
+                Ok(mut sources) => return Ok(sources.swap_remove(0)),
+                Err(error) => first_error = first_error.or(Some(error)),
+            }
+        }
+        let absent = || anyhow!("the mission {name} is not among the mounts or beside the demo");
+        Err(first_error.unwrap_or_else(absent))
     }
 
     /// A file on disk, or else among the mounts, the game's missions or the built-in mission's files.
