@@ -1,6 +1,7 @@
 //! The terrain as an obstacle.
 
 use std::ops::Range;
+use std::sync::OnceLock;
 
 use adit_level::Terrain;
 use adit_level::terrain::{CELL_SIZE, CellFlags, SIDE};
@@ -8,15 +9,44 @@ use adit_level::terrain::{CELL_SIZE, CellFlags, SIDE};
 use super::polygon::{Line, Polygon, span};
 
 /// Squares between the height samples, along each side.
-const SQUARES: usize = SIDE - 1;
-const SPACING: f64 = CELL_SIZE as f64;
+pub(super) const SQUARES: usize = SIDE - 1;
+pub(super) const SPACING: f64 = CELL_SIZE as f64;
 
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Ground<'a>(pub(super) &'a Terrain);
+#[derive(Debug)]
+pub(super) struct Ground<'a> {
+    terrain: &'a Terrain,
+    /// For each sample, the holes among the squares before it on both axes. Made on first use.
+    holes_before: OnceLock<Vec<u16>>,
+}
 
-impl Ground<'_> {
+impl<'a> Ground<'a> {
+    pub(super) fn new(terrain: &'a Terrain) -> Self {
+        Self { terrain, holes_before: OnceLock::new() }
+    }
+
+    pub(super) fn height(&self, x: usize, z: usize) -> f64 {
+        self.terrain.point(x, z).y.into()
+    }
+
     fn is_hole(&self, x: usize, z: usize) -> bool {
-        self.0.flags(z * SIDE + x).contains(CellFlags::INVISIBLE)
+        self.terrain.flags(z * SIDE + x).contains(CellFlags::INVISIBLE)
+    }
+
+    /// Whether any of a rectangle of squares is a hole.
+    pub(super) fn has_hole(&self, x: Range<usize>, z: Range<usize>) -> bool {
+        let counts = self.holes_before.get_or_init(|| {
+            let mut counts = vec![0; SIDE * SIDE];
+            for z in 0..SQUARES {
+                let mut in_row = 0;
+                for x in 0..SQUARES {
+                    in_row += u16::from(self.is_hole(x, z));
+                    counts[(z + 1) * SIDE + x + 1] = counts[z * SIDE + x + 1] + in_row;
+                }
+            }
+            counts
+        });
+        let in_columns_before = |z: usize| counts[z * SIDE + x.end] - counts[z * SIDE + x.start];
+        in_columns_before(z.end) > in_columns_before(z.start)
     }
 
     /// Calls `visit` with each triangle that `line` passes through within `stretch`, and the `t`
@@ -28,7 +58,7 @@ impl Ground<'_> {
         mut visit: impl FnMut(Polygon, f64) -> bool,
     ) {
         for (x, z, within) in squares_along(line, stretch.clone()) {
-            let triangles = self.0.triangles(x, z);
+            let triangles = self.terrain.triangles(x, z);
             let ground = span(triangles.as_flattened().iter().map(|corner| corner.y.into()));
             let passing = span([line.at(within.start).y, line.at(within.end).y].into_iter());
             if passing.0 > ground.1 + 0.01 || passing.1 < ground.0 - 0.01 || self.is_hole(x, z) {

@@ -25,8 +25,10 @@ mod pieces;
 mod polygon;
 mod proof;
 mod rays;
+mod ridge;
 mod row;
 mod shaft;
+mod sheet;
 mod simd;
 mod simplex;
 mod space;
@@ -185,4 +187,23 @@ fn for_each_index(count: usize, job: impl Fn(usize) + Sync) {
             .take_while(|&index| index < count)
             .for_each(&job);
     });
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn vector_instructions_change_no_bit() {
+        let level = adit_builder::generate::halls(25, 0, 7).build().unwrap();
+        let sights = |simd: Simd| {
+            let solver = Solver { simd, ..Solver::new(&level, &Settings::default()) };
+            let table = solver.table(&|_, _| {});
+            let answer = |pair: usize| {
+                (table.sees(pair / 25, pair % 25), solver.explain(pair / 25, pair % 25))
+            };
+            (0..25 * 25).map(answer).collect::<Vec<_>>()
+        };
+        assert_eq!(sights(Simd::baseline()), sights(Simd::detect()));
+    }
 }

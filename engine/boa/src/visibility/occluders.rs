@@ -4,9 +4,11 @@ use glam::DVec3;
 
 use super::margins::{DISORDER, EMPTY, OVERHANG};
 use super::polygon::{Line, Plane, Polygon, clip, edges};
+use super::ridge;
 use super::row::Row;
 use super::shaft::Shaft;
-use super::space::{Gate, Obstacle, Space, Way};
+use super::sheet::{Seams, Sheet};
+use super::space::{Area, Gate, Obstacle, Space, Wall, Way};
 
 /// Something that stops lines of sight.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -44,6 +46,7 @@ pub(super) struct Occluders<'a> {
     best: Vec<(f64, Row)>,
     best_margin: f64,
     best_blocker: Option<Blocker>,
+    sheet: Sheet,
     clipped: [Vec<DVec3>; 2],
     spare_lists: Vec<Vec<Row>>,
 }
@@ -55,6 +58,14 @@ struct Aim<'a> {
     blend: &'a Row,
 }
 
+impl Aim<'_> {
+    #[inline(always)]
+    fn inside_edge(&self, (a, b): (DVec3, DVec3), from_behind: bool) -> Row {
+        let (a, b) = if from_behind { (a, b) } else { (b, a) };
+        self.shaft.inside_edge(a, b, self.line.along, 0.0)
+    }
+}
+
 impl<'a> Occluders<'a> {
     pub(super) fn new(space: &'a Space<'a>) -> Self {
         Self {
@@ -63,6 +74,7 @@ impl<'a> Occluders<'a> {
             best: Vec::new(),
             best_margin: 0.0,
             best_blocker: None,
+            sheet: Sheet::default(),
             clipped: Default::default(),
             spare_lists: Vec::new(),
         }
@@ -114,15 +126,22 @@ impl<'a> Occluders<'a> {
                         && !planes.iter().any(|plane| lies_in(polygon, plane))
                     {
                         clear = false;
-                        self.consider(&aim, polygon, &bounds, blocker);
+                        self.consider(&aim, &[polygon], &bounds, blocker);
+                        if blocker != Blocker::Portal {
+                            self.consider_sheets(&aim, &space.areas[area], index as u32, &bounds);
+                        }
                     }
                     stretch.end
                 },
             );
             if let Some(ground) = space.ground_in(area) {
-                ground.along(line, stretch, |triangle, _| {
+                ground.along(line, stretch.clone(), |triangle, hit| {
                     clear = false;
-                    self.consider(&aim, &triangle.grown(), &bounds, Blocker::Ground);
+                    let goes_in = triangle.plane.normal.dot(line.along) < 0.0;
+                    if let Some([a, b]) = &ridge::windows(ground, line, &stretch, hit, goes_in) {
+                        self.consider(&aim, &[a, b], &bounds, Blocker::Ground);
+                    }
+                    self.consider(&aim, &[&triangle.grown()], &bounds, Blocker::Ground);
                     true
                 });
             }
@@ -157,12 +176,55 @@ impl<'a> Occluders<'a> {
         self.spare_lists.push(rows);
     }
 
+    /// Tries the occluder that stops the lines through all of `polygons`.
     #[inline(always)]
-    fn consider(&mut self, aim: &Aim<'_>, polygon: &Polygon, bounds: &Bounds, blocker: Blocker) {
+    fn consider(
+        &mut self,
+        aim: &Aim<'_>,
+        polygons: &[&Polygon],
+        bounds: &Bounds,
+        blocker: Blocker,
+    ) {
         self.trial.clear();
-        if let Some(margin) = self.add_to_trial(aim, polygon, bounds) {
-            std::mem::swap(&mut self.trial, &mut self.best);
-            (self.best_margin, self.best_blocker) = (margin, Some(blocker));
+        let mut least = f64::INFINITY;
+        for polygon in polygons {
+            let Some(margin) = self.add_to_trial(aim, polygon, bounds) else { return };
+            least = least.min(margin);
+        }
+        std::mem::swap(&mut self.trial, &mut self.best);
+        (self.best_margin, self.best_blocker) = (least, Some(blocker));
+    }
+
+    /// Grows a sheet from a wall, always across the edge that the line is nearest to.
+    #[inline(always)]
+    fn consider_sheets(&mut self, aim: &Aim<'_>, area: &Area, first: u32, bounds: &Bounds) {
+        let seams = area.seams.get_or_init(|| Seams::new(&area.walls));
+        let is_from_behind = |wall: &Wall| wall.polygon.plane.normal.dot(aim.line.along) > 0.0;
+        let from_behind = is_from_behind(&area.walls[first as usize]);
+        self.sheet.clear();
+        let mut next = Some(first).filter(|_| self.best_margin < f64::INFINITY);
+        while let Some(index) = next {
+            let wall = &area.walls[index as usize];
+            let is_clear_of = |plane: &Plane| {
+                let (lowest, highest) = plane.heights(&wall.outline);
+                lowest >= 0.0 && highest > DISORDER + OVERHANG
+            };
+            if is_from_behind(wall) != from_behind || !bounds.iter().all(is_clear_of) {
+                return;
+            }
+            let rows = edges(&wall.outline).map(
+                #[inline(always)]
+                |edge| aim.inside_edge(edge, from_behind),
+            );
+            self.sheet.add(index, seams, rows, aim.blend);
+            let margin;
+            (margin, next) = self.sheet.tightest();
+            if margin > self.best_margin {
+                self.best.clear();
+                self.best.extend(self.sheet.conditions());
+                (self.best_margin, self.best_blocker) =
+                    (margin, Some(area.walls[first as usize].blocker));
+            }
         }
     }
 
@@ -187,9 +249,8 @@ impl<'a> Occluders<'a> {
         }
         let from_behind = polygon.plane.normal.dot(aim.line.along) > 0.0;
         let mut margin = f64::INFINITY;
-        for (a, b) in edges(corners) {
-            let (a, b) = if from_behind { (a, b) } else { (b, a) };
-            let row = aim.shaft.inside_edge(a, b, aim.line.along, 0.0);
+        for edge in edges(corners) {
+            let row = aim.inside_edge(edge, from_behind);
             if row.least() >= -EMPTY {
                 continue;
             }

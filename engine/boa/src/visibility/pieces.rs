@@ -15,7 +15,7 @@ pub(super) struct Piece {
     /// One of the faces that it came from.
     pub(super) face: usize,
     /// Vertex numbers, with those on straight edges still in, as neighbours may share them.
-    outline: Vec<u32>,
+    pub(super) outline: Vec<u32>,
     flat: bool,
 }
 

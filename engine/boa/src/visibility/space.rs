@@ -4,6 +4,7 @@
 //! faces of all external rooms and the ground.
 
 use std::ops::Range;
+use std::sync::OnceLock;
 
 use adit_level::{Face, FaceFlags, Level, Room};
 use glam::DVec3;
@@ -18,6 +19,7 @@ use super::occluders::Blocker;
 use super::pieces::Pieces;
 use super::polygon::{Line, Polygon, edges};
 use super::shaft::Patch;
+use super::sheet::Seams;
 
 #[derive(Debug)]
 pub(super) struct Space<'a> {
@@ -29,7 +31,9 @@ pub(super) struct Space<'a> {
 
 #[derive(Debug)]
 pub(super) struct Area {
-    walls: Vec<Wall>,
+    pub(super) walls: Vec<Wall>,
+    /// Worked out when a proof first needs them.
+    pub(super) seams: OnceLock<Seams>,
     pub(super) exits: Range<usize>,
     /// Over the walls, then the exits.
     pub(super) tree: Bvh,
@@ -37,7 +41,10 @@ pub(super) struct Area {
 
 #[derive(Debug)]
 pub(super) struct Wall {
+    /// Grown a little, to close cracks.
     pub(super) polygon: Polygon,
+    /// The corners as the level has them, where neighbours join on.
+    pub(super) outline: Vec<DVec3>,
     pub(super) blocker: Blocker,
 }
 
@@ -162,10 +169,11 @@ impl<'a> Space<'a> {
             Area {
                 tree: Bvh::new(polygons.map(|polygon| polygon.corners.as_slice())),
                 walls,
+                seams: OnceLock::new(),
                 exits,
             }
         });
-        let ground = (!settings.portals_only).then_some(Ground(&level.terrain));
+        let ground = (!settings.portals_only).then(|| Ground::new(&level.terrain));
         Self { areas: areas.collect(), gates, ground }
     }
 
@@ -187,8 +195,8 @@ impl<'a> Space<'a> {
         }
     }
 
-    pub(super) fn ground_in(&self, area: usize) -> Option<Ground<'a>> {
-        self.ground.filter(|_| area == self.outdoors())
+    pub(super) fn ground_in(&self, area: usize) -> Option<&Ground<'a>> {
+        self.ground.as_ref().filter(|_| area == self.outdoors())
     }
 }
 
@@ -227,6 +235,7 @@ fn walls_of(number: usize, room: &Room, vertices: &[DVec3], settings: &Settings)
     }
     let walls = pieces.joined().into_iter().map(|piece| Wall {
         polygon: piece.polygon.grown(),
+        outline: piece.outline.iter().map(|&vertex| vertices[vertex as usize]).collect(),
         blocker: Blocker::Face { room: number, face: piece.face },
     });
     walls.collect()

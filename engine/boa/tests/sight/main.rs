@@ -1,10 +1,12 @@
 //! The visibility solver against a brute-force oracle, and against sightlines known in real levels.
 
+mod hangars;
 mod oracle;
 mod real;
 mod warren;
 
 use adit_boa::visibility::{Settings, Sight, Solver, Visibility, compute};
+use adit_builder::generate;
 use adit_level::{FaceFlags, Level};
 use glam::Vec3;
 
@@ -27,19 +29,24 @@ fn all_answers(level: &Level, visibility: &Visibility) -> Vec<bool> {
 
 /// Safe: it holds every pair that the oracle finds. Tight: for nearly every pair that it holds,
 /// it gives a line that the oracle confirms.
-fn agrees_with_the_oracle(recipe: Recipe) {
+fn agrees_with_the_oracle(level_for: impl Fn(u64) -> Level, lines: usize, percent: usize) {
     let (mut visible, mut confirmed, mut hidden) = (0, 0, 0);
     for seed in seeds() {
-        let level = warren(seed, recipe);
+        let level = level_for(seed);
         let (solver, oracle) = (Solver::new(&level, &Settings::default()), Oracle::new(&level));
         let visibility = solver.table(&|_, _| {});
-        let found = oracle.sample(seed, 20_000);
+        let found = oracle.sample(seed, lines);
         let places = places(&level);
-        for (&a, &b) in places.iter().flat_map(|a| places.iter().map(move |b| (a, b))).filter(|(a, b)| a < b) {
+        for (&a, &b) in
+            places.iter().flat_map(|a| places.iter().map(move |b| (a, b))).filter(|(a, b)| a < b)
+        {
             let (first, second) = (index_of(&level, a), index_of(&level, b));
             let (sees, sight) = (visibility.sees(first, second), solver.explain(first, second));
             let is_proven_hidden = !sees || matches!(sight, Sight::OutOfLine | Sight::Blocked(_));
-            assert!(!(is_proven_hidden && found.contains(&(a, b))), "seed {seed}: {a:?} sees {b:?}");
+            assert!(
+                !(is_proven_hidden && found.contains(&(a, b))),
+                "seed {seed}: {a:?} sees {b:?}"
+            );
             let is_confirmed = found.contains(&(a, b))
                 || matches!(sight, Sight::Line(line) if {
                     let (from, to) = (line.from.as_dvec3(), line.to.as_dvec3());
@@ -52,10 +59,27 @@ fn agrees_with_the_oracle(recipe: Recipe) {
         }
     }
     println!("{visible} pairs visible, {confirmed} of them confirmed, {hidden} hidden");
+    assert!(
+        visible * 100 <= confirmed * percent,
+        "{visible} pairs are visible, {confirmed} confirmed"
+    );
+    assert!(confirmed > 20 && hidden > 20, "the levels are too plain to show anything");
+}
+
+fn warrens_agree_with_the_oracle(recipe: Recipe) {
     // Bending a sliver twists it, and the oracle and the solver then disagree on where it is.
     let percent = if recipe.bent && recipe.slivers { 125 } else { 105 };
-    assert!(visible * 100 <= confirmed * percent, "{visible} pairs are visible, {confirmed} confirmed");
-    assert!(confirmed > 20 && hidden > 20, "the levels are too plain to show anything");
+    agrees_with_the_oracle(|seed| warren(seed, recipe), 20_000, percent);
+}
+
+#[test]
+fn hills_hide_hangars_from_each_other() {
+    agrees_with_the_oracle(|seed| hangars::hangars(seed, 3), 5_000, 105);
+}
+
+#[test]
+fn open_halls_are_hidden_by_their_pillars() {
+    agrees_with_the_oracle(|seed| generate::halls(30, 0, seed).build().unwrap(), 5_000, 105);
 }
 
 macro_rules! oracle_tests {
@@ -66,7 +90,7 @@ macro_rules! oracle_tests {
             for trouble in [$(&mut recipe.$trouble),*] {
                 *trouble = true;
             }
-            agrees_with_the_oracle(recipe);
+            warrens_agree_with_the_oracle(recipe);
         }
     )*};
 }
@@ -86,7 +110,7 @@ oracle_tests! {
 
 #[test]
 fn rooms_that_wrap_around_each_other_are_exact_on_the_axes() {
-    agrees_with_the_oracle(Recipe::default());
+    warrens_agree_with_the_oracle(Recipe::default());
 }
 
 #[test]
@@ -95,7 +119,9 @@ fn some_sightline_leaves_a_room_and_comes_back() {
         let level = warren(seed, Recipe::default());
         let (solver, rooms) = (Solver::new(&level, &Settings::default()), level.rooms.slots());
         (0..rooms * rooms).any(|pair| match solver.explain(pair / rooms, pair % rooms) {
-            Sight::Line(line) => (1..line.rooms.len()).any(|at| line.rooms[..at].contains(&line.rooms[at])),
+            Sight::Line(line) => {
+                (1..line.rooms.len()).any(|at| line.rooms[..at].contains(&line.rooms[at]))
+            }
             _ => false,
         })
     };
@@ -134,12 +160,18 @@ fn wild_coordinates_leave_neighbours_visible() {
         let mut level = warren(1, Recipe { outdoors: true, ..Recipe::default() });
         for vertex in level.rooms.iter_mut().flat_map(|(_, room)| &mut room.vertices) {
             if random.u8(..30) == 0 {
-                *vertex = Vec3::select(glam::BVec3::new(random.bool(), random.bool(), true), Vec3::splat(wild), *vertex);
+                *vertex = Vec3::select(
+                    glam::BVec3::new(random.bool(), random.bool(), true),
+                    Vec3::splat(wild),
+                    *vertex,
+                );
             }
         }
         let visibility = table(&level, &Settings::default());
         for (number, room) in level.rooms.iter() {
-            assert!(room.portals.iter().all(|portal| visibility.sees(number, portal.room.unwrap())));
+            assert!(
+                room.portals.iter().all(|portal| visibility.sees(number, portal.room.unwrap()))
+            );
         }
     }
 }
