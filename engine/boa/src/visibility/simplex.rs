@@ -94,8 +94,11 @@ impl Simplex {
             if seems_empty && self.is_certain(conditions) {
                 return Some(Room::None);
             }
-            let Some((variable, below_zero)) =
-                self.take_negative_weight().or_else(|| self.worst_condition(conditions))
+            let mut unmet = self.take_negative_weight();
+            if unmet.is_none() {
+                unmet = self.worst_condition(conditions);
+            }
+            let Some((variable, below_zero)) = unmet
             else {
                 return (!seems_empty).then_some(Room::Some);
             };
