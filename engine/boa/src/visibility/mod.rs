@@ -33,6 +33,7 @@ mod simd;
 mod simplex;
 mod space;
 
+use std::cmp::Reverse;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use adit_level::Level;
@@ -44,7 +45,7 @@ use self::flow::Budget;
 pub use self::occluders::Blocker;
 use self::proof::Finding;
 use self::simd::Simd;
-use self::space::Space;
+use self::space::{Gate, Space};
 
 /// The terrain regions, whose table indices follow the rooms'.
 const REGIONS: usize = 8;
@@ -129,37 +130,50 @@ impl<'a> Solver<'a> {
         self.neighbours().for_each(|(a, b)| by_rays.insert(a, b));
         for_each_index(space.gates.len(), |gate| rays::shoot(space, gate, self.simd, &by_rays));
 
-        // Walks read only what the rays found, so that none depends on how far another has come.
-        let (by_walks, undecided) = (Pairs::none(size), Pairs::none(size));
-        let sources = space.areas[space.outdoors()].exits.start;
-        let work = (WORK / sources.max(1) as i64).clamp(WORK_PER_GATE.0, WORK_PER_GATE.1);
+        let [by_walks, undecided] = self.walk_all(&by_rays, progress);
+        let mut pairs = by_rays;
+        pairs.add(&by_walks);
+        let undecided = pairs.add(&undecided);
+        let areas = (0..self.level.rooms.slots() + REGIONS).map(|index| self.area_of_index(index));
+        Visibility { pairs, areas: areas.collect(), undecided }
+    }
+
+    /// The pairs beyond `known` that have a sightline, and those that could not be decided.
+    ///
+    /// No walk reads what another finds, so none depends on how far the others have come.
+    fn walk_all(&self, known: &Pairs, progress: &(dyn Fn(usize, usize) + Sync)) -> [Pairs; 2] {
+        let (space, size) = (&self.space, self.space.areas.len());
+        // A pair is the job of its lower area, so the outdoors has none.
+        let is_open =
+            |source: &Gate, area: usize| area > source.from && !known.has(source.from, area);
+        let mut sources: Vec<&Gate> =
+            space.gates.iter().filter(|gate| gate.from != space.outdoors()).collect();
+        // The longest proofs are those across a single room. Started last, they leave cores idle.
+        sources.sort_by_cached_key(|&source| {
+            Reverse(
+                space
+                    .exits(source.to)
+                    .any(|exit| is_open(source, exit.to) && exit.may_follow(source)),
+            )
+        });
+        let work = (WORK / sources.len().max(1) as i64).clamp(WORK_PER_GATE.0, WORK_PER_GATE.1);
         let budget = Budget { flow: work, walls: work, proof: work / 4 };
-        let done = AtomicUsize::new(0);
-        for_each_index(sources, |index| {
-            let source = &space.gates[index];
-            // A pair is the job of its lower area.
+        let (seen, undecided, done) = (Pairs::none(size), Pairs::none(size), AtomicUsize::new(0));
+        for_each_index(sources.len(), |index| {
+            let source = sources[index];
             let mut open = Bits::none(size);
-            let later = (source.from + 1..size).filter(|&area| !by_rays.has(source.from, area));
-            later.for_each(|area| open.insert(area));
+            (0..size).filter(|&area| is_open(source, area)).for_each(|area| open.insert(area));
             flow::walk(space, source, open, budget, self.simd, |arrival| {
                 match arrival.finding {
                     Finding::Blocked => return false,
-                    Finding::Sightline(_) => by_walks.insert(source.from, arrival.area),
+                    Finding::Sightline(_) => seen.insert(source.from, arrival.area),
                     Finding::Undecided => undecided.insert(source.from, arrival.area),
                 }
                 true
             });
-            progress(done.fetch_add(1, Relaxed) + 1, sources);
+            progress(done.fetch_add(1, Relaxed) + 1, sources.len());
         });
-        let mut pairs = by_rays;
-        pairs.add(&by_walks);
-        let undecided = pairs.add(&undecided);
-        let indices = 0..self.level.rooms.slots() + REGIONS;
-        Visibility {
-            pairs,
-            areas: indices.map(|index| self.area_of_index(index)).collect(),
-            undecided,
-        }
+        [seen, undecided]
     }
 
     /// The pairs of areas that a portal joins. They are visible even if it has no area.
@@ -179,7 +193,7 @@ impl<'a> Solver<'a> {
     }
 }
 
-/// Hands out indices in order, one at a time: the jobs are very unequal, and the first the longest.
+/// Hands out indices in order, one at a time: the jobs are very unequal.
 fn for_each_index(count: usize, job: impl Fn(usize) + Sync) {
     let next = AtomicUsize::new(0);
     (0..rayon::current_num_threads()).into_par_iter().for_each(|_| {
