@@ -37,11 +37,13 @@ impl Tables {
         for name in PATCH_TABLES {
             tables.add(vfs, name, Winner::Last);
         }
-        // An archive called extra.hog would otherwise have its extra.gam read as an add-on too.
-        let is_own =
-            |name: &str| [GAME_TABLE, PATCH_TABLES[0]].iter().any(|t| names::same(t, name));
-        for name in add_ons.into_iter().filter(|name| !is_own(name.as_ref())) {
-            tables.add(vfs, name.as_ref(), Winner::First);
+        // Each name is read once, however many mounts offer it: only the topmost copy counts.
+        let mut seen = HashSet::from([GAME_TABLE, PATCH_TABLES[0]].map(names::fold));
+        let add_ons: Vec<String> = add_ons.into_iter().map(|n| names::fold(n.as_ref())).collect();
+        let last_first: Vec<_> =
+            add_ons.into_iter().rev().filter(|n| seen.insert(n.clone())).collect();
+        for name in last_first.iter().rev() {
+            tables.add(vfs, name, Winner::First);
         }
         tables
     }

@@ -54,6 +54,12 @@ impl Package {
         };
         let description = mount.find(&expected).or_else(|| with_extension(&mount, "msn").next());
         let mut package = Self::described_by(mount, description.as_ref());
+        if description.is_none() && package.tables().is_empty() {
+            let tables: Vec<File> = with_extension(&package.mount, "gam").collect();
+            if let [only] = &tables[..] {
+                package.stems.push(names::stem(only.name()).to_owned());
+            }
+        }
         if names::has_extension(package.mount.name(), "mn3") {
             match description {
                 Some(found) if names::same(found.name(), &expected) => {}
@@ -173,6 +179,8 @@ impl Package {
     }
 
     /// The names of its own game data tables: those called after it or its description.
+    ///
+    /// Without a description, its only table counts, whatever that is called.
     pub fn tables(&self) -> Vec<String> {
         let files = self.stems.iter().filter_map(|stem| self.mount.find(&format!("{stem}.gam")));
         let mut tables: Vec<String> = files.map(|file| file.name().to_owned()).collect();
@@ -201,7 +209,8 @@ impl PackagedLevel {
 }
 
 impl Fault {
-    fn new(file: impl Display, warning: Warning) -> Self {
+    /// A fault in `file`.
+    pub fn new(file: impl Display, warning: Warning) -> Self {
         Self { file: file.to_string(), warning }
     }
 }

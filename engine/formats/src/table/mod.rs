@@ -28,7 +28,7 @@ pub use self::texture::{Emitter, Procedural, TextureFlags, TexturePage};
 pub use self::weapon::{WeaponFlags, WeaponPage};
 
 /// The most bytes in a table.
-pub const MAX_SIZE: usize = 64 << 20;
+pub const MAX_SIZE: usize = 32 << 20;
 /// The most pages in a table.
 pub const MAX_PAGES: usize = 100_000;
 /// The most damaged pages that are passed over before a table is refused.

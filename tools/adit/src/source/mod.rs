@@ -14,6 +14,8 @@ use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
 use adit_assets::GameData;
+use adit_bytes::{Place, Warning};
+use adit_formats::messages::{Messages, StringTable};
 use adit_formats::mission::Mission;
 use adit_vfs::{Fault, File, Mount, Package, PackagedLevel, Vfs, names};
 
@@ -76,6 +78,21 @@ impl Source {
     /// What the game would choke on in the archive and its description. Nothing has logged these.
     pub(crate) fn faults(&self) -> &[Fault] {
         if self.0.single.is_some() { &[] } else { self.0.package.faults() }
+    }
+
+    /// What the game would choke on in the `.msg` and `.str` files of `level`.
+    pub(crate) fn text_faults(&self, level: &str) -> Vec<Fault> {
+        let faults = |extension, warnings: fn(&[u8]) -> adit_bytes::Result<Vec<Warning>>| {
+            let Some(file) = self.sibling(level, extension) else { return Vec::new() };
+            let found = match file.read() {
+                Ok(bytes) => warnings(&bytes).map_err(|error| error.to_string()),
+                Err(error) => Err(error.to_string()),
+            };
+            let found = found.unwrap_or_else(|cause| vec![Warning::new(Place::Whole, cause)]);
+            found.into_iter().map(|warning| Fault::new(&file, warning)).collect()
+        };
+        let messages = faults("msg", |bytes| Ok(Messages::parse(bytes)?.warnings));
+        [messages, faults("str", |bytes| Ok(StringTable::parse(bytes)?.warnings))].concat()
     }
 
     /// The mounted file called like `level` but for its extension: `msg`, `str`, `cpp` and so on.

@@ -83,7 +83,6 @@ impl Mounts {
             archives.chain(folders).map(plain).chain(self.added.iter().map(with_tables)).collect();
         if let Some(mission) = mission {
             match layers.iter_mut().find(|(mount, _)| mount == mission.mount()) {
-                Some((_, tables)) if *tables == mission.tables() => {}
                 Some((_, tables)) => tables.extend(mission.tables()),
                 None => {
                     let game = layers.iter().rposition(|(m, _)| Installation::is_game_archive(m));

@@ -33,7 +33,7 @@ impl Files {
             ("seam.gam", table("mission")),
             ("top.d3l", level()),
             ("deep.d3l", level()),
-            ("deep.msg", Vec::new()),
+            ("deep.msg", b"Hi=one\nHi=two".to_vec()),
             ("x", b"mission".to_vec()),
         ];
         seam.iter().for_each(|(name, bytes)| files.write(&format!("loose/{name}"), bytes));
@@ -42,7 +42,7 @@ impl Files {
         files.pack("game/Missions/d3.mn3", &[("d3.msn", campaign()), ("one.d3l", level())]);
         files.pack("game/Missions/D3_2.MN3", &[("d3.msn", campaign()), ("five.d3l", level())]);
         files.pack("game/D3.HOG", &[("Table.gam", table("game")), ("x", b"game".to_vec())]);
-        files.pack("pack.hog", &[("pack.gam", table("pack")), ("x", b"pack".to_vec())]);
+        files.pack("pack.hog", &[("any.gam", table("pack")), ("x", b"pack".to_vec())]);
         files.pack("list.mn3", &[("list.msn", description(&["stray.d3l"]))]);
         files
     }
@@ -114,6 +114,7 @@ fn a_loose_level_finds_its_neighbours_and_only_its_own_missions_table() {
         (1, 2, Some("mission"))
     );
     assert!(deep.sibling("deep.d3l", "MSG").is_some() && !deep.data().has_game_table());
+    assert!(deep.text_faults("deep.d3l")[0].to_string().contains("deep.msg: line 2"));
     assert_eq!(rock(&open("loose/stray.d3l")), None);
     assert_eq!([open("loose/seam.msn").levels().len(), open("loose").levels().len()], [2, 3]);
 }
