@@ -20,13 +20,17 @@ fn assert_watertight(level: &Level) {
                     .or_default() += if from.vertex < to.vertex { 1 } else { -1 };
                 let [from, to] = [from, to].map(|corner| room.vertices[usize::from(corner.vertex)]);
                 assert!(normal.dot(from - centre).abs() < 0.05, "room {number} has a bent face");
-                assert!(
-                    (to - from).cross(normal).normalize().dot(centre - from) < 0.02,
-                    "room {number} has a concave face"
-                );
+                // Welding can turn an edge a few hundredths long any way.
+                let bulge = (to - from).cross(normal).dot(centre - from);
+                assert!(bulge < 0.0 || from.distance(to) < 0.2, "room {number} has a concave face");
             }
         }
-        assert!(balance.values().all(|&count| count == 0), "room {number} has an open edge");
+        balance.retain(|_, count| *count != 0);
+        let open: Vec<_> = balance
+            .keys()
+            .map(|&(from, to)| [from, to].map(|end| room.vertices[usize::from(end)]))
+            .collect();
+        assert!(open.is_empty(), "room {number} has open edges: {open:?}");
         for (index, portal) in room.portals.iter().enumerate() {
             let (beyond, twin) = level.twin(portal).expect("a twin");
             assert_eq!((twin.room, twin.twin), (Some(number), Some(index)));
