@@ -22,10 +22,11 @@ fn measure(title: &str, count: u64, size: u64) -> Result<(), Box<dyn Error>> {
     let head = Directory::for_files(names.iter().map(|name| (name, size)))?.to_bytes()?;
     let folder = tempfile::tempdir()?;
     let path = folder.path().join("large.hog");
-    // The data is a hole in the file, so this measures us and not the disk.
+    // The data is a hole in the file, read once beforehand, so this measures us and not the disk.
     let mut archive = fs::File::create(&path)?;
     archive.write_all(&head)?;
     archive.set_len(head.len() as u64 + count * size)?;
+    io::copy(&mut fs::File::open(&path)?, &mut io::sink())?;
 
     let milliseconds = |start: Instant| start.elapsed().as_secs_f64() * 1e3;
     let start = Instant::now();
