@@ -89,3 +89,14 @@ fn the_wrong_kind_of_file_is_named() {
         .exits(2)
         .says("not a Descent 3 installation");
 }
+
+#[test]
+fn the_built_in_mission_can_be_unpacked_and_packed_again() {
+    let scratch = Scratch::new();
+    scratch.adit(&["hog", "list", "adit.mn3"]).exits(0).says("adit.msn");
+    scratch.adit(&["hog", "extract", "adit.mn3", "-o", "work"]).exits(0);
+    scratch.adit(&["hog", "pack", "work", "-o", "adit.mn3"]).exits(0);
+    assert!(scratch.read("adit.mn3") == adit_data::MISSION);
+    let which = ["hog", "which", "adit.gam", "--mount", "adit.mn3", "--mount", "work"];
+    assert!(scratch.adit(&which).exits(0).says("hidden").stdout.starts_with("work "));
+}

@@ -142,3 +142,19 @@ fn a_demos_mission_is_found_installed_mounted_or_beside_it() {
     assert_eq!(bare.find_mission("stray.mn3", Some(&beside)).unwrap().mission_file(), "stray.d3l");
     assert!(bare.find_mission("seam.mn3", None).is_err());
 }
+
+#[test]
+fn the_built_in_mission_is_complete_and_is_mounted_for_no_other_level() {
+    let built_in = Mounts::default().load(None, None).unwrap();
+    let data = built_in.source.data();
+    assert!(built_in.source.faults().is_empty() && !data.has_game_table());
+    assert!(!data.pages().textures.is_empty());
+    data.pages().textures.iter().for_each(|page| drop(data.texture(&page.name)));
+    data.pages().generics.iter().for_each(|page| drop(data.object_model(&page.name)));
+    data.pages().sounds.iter().for_each(|page| drop(data.sound(&page.name)));
+    assert_eq!(data.stand_ins(), adit_assets::StandIns::default());
+
+    let files = Files::new();
+    let other = Mounts::default().open(Some(&files.path("loose/stray.d3l"))).unwrap();
+    assert!(other.data().pages().textures.is_empty());
+}
