@@ -41,36 +41,44 @@ impl Vertices {
 
     /// The vertices round `polygon`, with those that lie on its edges. Fewer than three means a sliver.
     pub(crate) fn outline(&mut self, polygon: &Polygon) -> Vec<usize> {
-        let mut corners: Vec<usize> =
+        let corners: Vec<usize> =
             polygon.corners.iter().map(|&corner| self.index(corner)).collect();
-        corners.dedup();
-        if corners.first() == corners.last() {
-            corners.pop();
-        }
         let Bounds { low, high } = polygon.bounds();
-        let (low, high) = (low - WELD, high + WELD);
+        let (low, high) = (low - 2.0 * WELD, high + 2.0 * WELD);
         let is_near = |&index: &usize| {
-            self.points[index].cmpge(low).all()
-                && self.points[index].cmple(high).all()
-                && !corners.contains(&index)
+            self.points[index].cmpge(low).all() && self.points[index].cmple(high).all()
         };
-        let mut near: Vec<usize> = (0..self.points.len()).filter(is_near).collect();
+        let near: Vec<usize> = (0..self.points.len()).filter(is_near).collect();
         let mut outline = Vec::new();
-        for (&start, &end) in corners.iter().zip(corners.iter().cycle().skip(1)) {
+        for (&start, &end) in
+            corners.iter().zip(corners.iter().cycle().skip(1)).filter(|(start, end)| start != end)
+        {
             let (from, to) = (self.points[start], self.points[end]);
-            let is_on_edge = |index: &mut usize| {
-                nearest_on_segment(from, to, self.points[*index]).distance(self.points[*index])
-                    <= WELD
+            let is_on_edge = |&index: &usize| {
+                index != end
+                    && nearest_on_segment(from, to, self.points[index]).distance(self.points[index])
+                        <= WELD
             };
-            let mut between: Vec<usize> = near.extract_if(.., is_on_edge).collect();
-            between.sort_by(|&a, &b| {
+            let first = outline.len();
+            outline.extend(near.iter().copied().filter(is_on_edge));
+            outline[first..].sort_by(|&a, &b| {
                 self.points[a]
                     .distance_squared(from)
                     .total_cmp(&self.points[b].distance_squared(from))
             });
-            outline.push(start);
-            outline.extend(between);
         }
-        outline
+        without_spikes(outline)
     }
+}
+
+/// Near a sharp tip a vertex can lie on both edges. The outline then goes out and straight back.
+fn without_spikes(mut outline: Vec<usize>) -> Vec<usize> {
+    while outline.len() >= 3
+        && let Some(start) =
+            (0..outline.len()).find(|&index| outline[index] == outline[(index + 2) % outline.len()])
+    {
+        outline.rotate_left(start);
+        outline.drain(..2);
+    }
+    outline
 }

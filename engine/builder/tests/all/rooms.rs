@@ -65,7 +65,7 @@ fn carving_and_filling_boxes_gives_the_volume_that_counting_cells_does() {
 
 #[test]
 fn slanted_volumes_leave_a_closed_shell() {
-    for seed in 0..30 {
+    for seed in 0..150 {
         let mut random = fastrand::Rng::with_seed(seed);
         let mut rock = |size: i32| {
             Brush::hull(

@@ -110,7 +110,9 @@ pub(super) fn deck(at: Vec2) -> Dab {
 }
 
 pub(super) fn steel(at: Vec2) -> Dab {
-    let mut dab = plates(at, &[[0.0, 0.0, 1.0, 1.0]], vec3(0.56, 0.59, 0.64), 51);
+    let mut dab = plates(at, &[[0.0, 0.0, 1.0, 1.0]], Vec3::ONE, 51);
+    // Grey, since four bits a channel would turn any tint into blotches.
+    dab.colour = Vec3::splat(0.6 * dab.colour.y);
     let groove = ramp(0.0, 0.03, inset(at, [0.36, 0.14, 0.64, 0.86]));
     dab.height -= groove;
     dab.colour *= (1.0 - 0.25 * groove) * (0.92 + 0.16 * smooth(at, ivec2(48, 2), 52));
