@@ -22,6 +22,7 @@
 //! # Ok::<(), adit_boa::Error>(())
 //! ```
 
+mod check;
 mod chunk;
 mod error;
 mod exits;
@@ -32,6 +33,7 @@ mod table;
 mod textures;
 pub mod visibility;
 
+pub use check::check;
 pub use error::{Error, Notice};
 pub use exits::Exit;
 pub use rebuild::{Options, Report, VisibilitySource, rebuild};

@@ -19,6 +19,11 @@ impl<'a> Status<'a> {
         Self { level, checksums: vec![OnceLock::new(); Dialect::ALL.len()] }
     }
 
+    /// The level in question.
+    pub fn level(&self) -> &'a Level {
+        self.level
+    }
+
     /// The level's checksum in a dialect.
     pub fn checksum(&self, dialect: Dialect) -> i32 {
         let position = Dialect::ALL.iter().position(|&other| other == dialect);

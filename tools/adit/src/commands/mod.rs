@@ -1,5 +1,7 @@
 //! One module for each subcommand.
 
+pub(crate) mod boa;
+mod check;
 mod demo;
 mod hog;
 mod pof;
@@ -22,6 +24,12 @@ pub(crate) enum Outcome {
 
 #[derive(Debug, Subcommand)]
 pub(crate) enum Command {
+    /// Say whether the game accepts levels and missions, why not, and what to mend
+    #[command(after_help = "Example:\n  adit check mission.mn3 more-missions/")]
+    Check(check::CheckArgs),
+    /// Rebuild and explain the room-to-room table of routes and visibility
+    #[command(subcommand, after_help = "Example:\n  adit boa build level.d3l -o fixed.d3l")]
+    Boa(boa::BoaCommand),
     /// List, extract and pack archives, and find which mount supplies a file
     #[command(subcommand, after_help = "Example:\n  adit hog list mission.mn3")]
     Hog(hog::HogCommand),
@@ -39,6 +47,8 @@ pub(crate) enum Command {
 pub(crate) fn run(command: Option<Command>, options: &Options) -> Result<Outcome> {
     match command {
         None => anyhow::bail!("name a command; see adit --help"),
+        Some(Command::Check(arguments)) => check::run(&arguments, options),
+        Some(Command::Boa(command)) => boa::run(command, options),
         Some(Command::Hog(command)) => hog::run(command, options),
         Some(Command::Demo(command)) => demo::run(command, options),
         Some(Command::Pof(command)) => pof::run(command, options),

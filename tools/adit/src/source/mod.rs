@@ -54,6 +54,12 @@ impl Source {
         self.0.single.as_ref().map_or(self.0.package.levels(), std::slice::from_ref)
     }
 
+    /// [`Source::levels`] without the repeats of a file that a mission lists twice.
+    pub(crate) fn distinct_levels(&self) -> impl Iterator<Item = &PackagedLevel> {
+        let mut seen = std::collections::HashSet::new();
+        self.levels().iter().filter(move |level| seen.insert(level.file.name()))
+    }
+
     /// The archive, if `LEVEL` stands for a whole one rather than for a level or a folder.
     pub(crate) fn archive(&self) -> Option<&Mount> {
         Some(self.0.package.mount()).filter(|mount| self.0.single.is_none() && !mount.is_folder())
