@@ -1,1 +1,19 @@
-//! The WGSL shaders of Adit.
+//! The WGSL shaders of Adit, each with the declarations that it shares with the others.
+//!
+//! ```
+//! assert!(adit_shaders::SURFACE.contains("fn room_vertex"));
+//! ```
+
+/// Rooms, terrain and models.
+pub const SURFACE: &str = concat!(
+    include_str!("../common.wgsl"),
+    include_str!("../frame.wgsl"),
+    include_str!("../surface_vertex.wgsl"),
+    include_str!("../surface_fragment.wgsl"),
+);
+
+/// Unlit shapes that are already in clip space: the sky, sprites, lines and the overlay.
+pub const FLAT: &str = concat!(include_str!("../common.wgsl"), include_str!("../flat.wgsl"));
+
+/// The last pass, which applies gamma.
+pub const PRESENT: &str = concat!(include_str!("../common.wgsl"), include_str!("../present.wgsl"));

@@ -21,6 +21,7 @@ mod camera;
 mod effects;
 mod object;
 mod overlay;
+mod rest;
 mod rooms;
 
 use std::collections::BTreeMap;

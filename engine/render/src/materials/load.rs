@@ -1,0 +1,223 @@
+//! Turns texture pages and image files into materials.
+
+use adit_assets::Texture;
+use adit_formats::image::{Image, PixelFormat};
+use adit_formats::table::{TextureFlags, TexturePage};
+use glam::{Vec2, Vec3};
+
+use super::builtin::Builtin;
+use super::procedural::Simulation;
+use super::stand_in::{self, Pattern};
+use super::texels::{Texels, USUAL_SIDE, unit_color};
+use super::{Material, MaterialId, Materials, Source, Traits, Usage, font};
+use crate::gpu::arrays::{MAX_LAYERS, Slot};
+
+/// The largest picture that every adapter takes. Larger ones lose their top mipmaps.
+const MAX_SIDE: u32 = 2048;
+/// Once this many texels are held, further pictures are shrunk to [`CRAMPED_SIDE`].
+const TEXEL_BUDGET: usize = 1 << 26;
+const CRAMPED_SIDE: u32 = 32;
+const GROUND_COLOR: Vec3 = Vec3::new(0.9, 0.8, 0.7);
+const SUN_COLOR: Vec3 = Vec3::new(1.0, 0.95, 0.8);
+
+impl Materials {
+    pub(super) fn load(&mut self, id: MaterialId, source: &Source) -> Material {
+        let data = self.data.clone();
+        match source {
+            Source::Page(name, usage) => self.texture(id, name, &data.texture(name), *usage),
+            Source::ModelTexture(name) => {
+                self.texture(id, name, &data.model_texture(name), Usage::Model)
+            }
+            // Effects name files of the retail game, whose absence is no fault of the level.
+            Source::File(name) => match data.vfs().find(name).map(|_| data.frames(name)) {
+                Some(frames) if !frames.is_empty() => self.images(&frames, Usage::Sprite),
+                _ => self.stand_in(name, Usage::Sprite),
+            },
+            Source::Builtin(builtin) => self.still(builtin.paint()),
+            &Source::Blended(plain) => {
+                Material { traits: self[plain].traits | Traits::TRANSLUCENT, ..self[plain] }
+            }
+            Source::Clear => {
+                Material { traits: Traits::TRANSLUCENT, opacity: 0.0, ..self[Self::WHITE] }
+            }
+            Source::Font => self.still(font::sheet()),
+        }
+    }
+
+    fn still(&mut self, picture: Texels) -> Material {
+        self.store(vec![picture.with_mips()])
+    }
+
+    fn store(&mut self, frames: Vec<Vec<Texels>>) -> Material {
+        let (count, before) = (frames.len(), self.texels_held);
+        self.texels_held += count * frames[0][0].pixels.len();
+        if before <= TEXEL_BUDGET && self.texels_held > TEXEL_BUDGET {
+            log::warn!("the textures fill the memory set aside for them; the rest are blurred");
+        }
+        Material { frames: count as u16, ..Material::at(self.arrays.add(frames)) }
+    }
+
+    /// The longest side that the next picture may have, if it has so many frames.
+    fn side_limit(&self, frames: usize) -> u32 {
+        match self.texels_held > TEXEL_BUDGET {
+            true => CRAMPED_SIDE,
+            false => MAX_SIDE.min((TEXEL_BUDGET / 4 / frames).isqrt() as u32),
+        }
+    }
+
+    fn texture(&mut self, id: MaterialId, name: &str, texture: &Texture, usage: Usage) -> Material {
+        let mut material = if let Some(simulated) = self.procedural(id, texture, usage) {
+            with_page(simulated, &texture.page, usage)
+        } else if !texture.is_stand_in() {
+            with_page(self.images(&texture.frames, usage), &texture.page, usage)
+        } else if usage == Usage::Model || self.data.texture_page(name).is_some() {
+            with_page(self.stand_in(name, usage), &texture.page, usage)
+        } else {
+            self.stand_in(name, usage)
+        };
+        if usage == Usage::Ground {
+            material.traits =
+                material.traits & Traits::ALPHA_IS_MASK | Traits::ENDS_AT_VIEW_DISTANCE;
+            (material.opacity, material.slide_period) = (1.0, Vec2::ZERO);
+        }
+        material
+    }
+
+    fn procedural(&mut self, id: MaterialId, texture: &Texture, usage: Usage) -> Option<Material> {
+        let page = &texture.page;
+        let settings = page.procedural.as_ref()?;
+        if !page.flags.contains(TextureFlags::PROCEDURAL) || self.texels_held > TEXEL_BUDGET {
+            return None;
+        }
+        let is_water = page.flags.contains(TextureFlags::WATER_PROCEDURAL);
+        let base = if is_water { Some(texture.frames.first()?) } else { None };
+        let masked = base.is_some_and(|image| alpha_is_mask(image, usage));
+        let base = base.map(|image| Texels::from(image.to_rgba()));
+        self.simulations.push((id, Simulation::new(settings, base.as_ref())));
+        let traits = if masked { Traits::ALPHA_IS_MASK } else { Traits::HAS_HOLES };
+        Some(Material { traits, ..self.still(Builtin::White.paint()) })
+    }
+
+    fn images(&mut self, images: &[Image], usage: Usage) -> Material {
+        let images = &images[..images.len().min(MAX_LAYERS)];
+        let (first, masked) = (&images[0], alpha_is_mask(&images[0], usage));
+        let limit = self.side_limit(images.len());
+        let mut frames: Vec<Vec<Texels>> = Vec::new();
+        for image in images {
+            let mut mips = mips_of(image, masked, limit);
+            let own_size = mips[0].size();
+            let small_sprite = usage == Usage::Sprite && own_size.iter().all(|&s| s <= USUAL_SIDE);
+            // Sprites of one size share an array, so that a cloud of them is one draw call.
+            let first_size = if small_sprite { [USUAL_SIDE.min(limit); 2] } else { own_size };
+            let size = frames.first().map_or(first_size, |frame| frame[0].size());
+            if size != own_size {
+                mips = mips[0].resized(size).with_mips();
+            }
+            frames.push(mips);
+        }
+        let clear_in_places = frames.iter().any(|mips| mips[0].has_transparency());
+        let traits = match first.format() {
+            _ if masked => Traits::ALPHA_IS_MASK,
+            _ if !clear_in_places => Traits::empty(),
+            PixelFormat::Argb4444 => Traits::TRANSLUCENT,
+            _ => Traits::HAS_HOLES,
+        };
+        let aspect = first.height() as f32 / first.width() as f32;
+        Material { traits, aspect, ..self.store(frames) }
+    }
+
+    fn stand_in(&mut self, name: &str, usage: Usage) -> Material {
+        let (own_pattern, own_color) = (Pattern::of(name), stand_in::color_of(name));
+        let (pattern, color, traits) = match usage {
+            Usage::Sprite => {
+                return Material { traits: Traits::STAND_IN, ..self.still(Builtin::Blob.paint()) };
+            }
+            // Without a table to say otherwise, what is drawn across a portal is taken for glass.
+            Usage::Pane if self.data.texture_traits(name).is_none() => {
+                (Pattern::Glass, own_color, Traits::TRANSLUCENT | Traits::SEE_THROUGH)
+            }
+            Usage::Pane if self.data.texture(name).page.flags.contains(TextureFlags::CUT_OUT) => {
+                (Pattern::Glass, own_color, Traits::TRANSLUCENT)
+            }
+            Usage::Ground => (Pattern::Rock, own_color * GROUND_COLOR, Traits::empty()),
+            Usage::Dome(color) => (Pattern::Clouds, unit_color(color).truncate(), Traits::empty()),
+            Usage::Satellite => (Pattern::Sun, SUN_COLOR, Traits::ADDITIVE),
+            Usage::Wall if own_pattern.glows() => (own_pattern, own_color, Traits::EMISSIVE),
+            Usage::Wall | Usage::Pane | Usage::Model => (own_pattern, own_color, Traits::empty()),
+        };
+        self.stood_in.insert(name.to_owned());
+        let side = USUAL_SIDE.min(self.side_limit(1));
+        let picture = self.still(stand_in::paint(name, pattern, color).resized([side; 2]));
+        Material { traits: traits | Traits::STAND_IN, emission: color, ..picture }
+    }
+}
+
+impl Material {
+    fn at(slot: Slot) -> Self {
+        Self {
+            slot,
+            traits: Traits::empty(),
+            opacity: 1.0,
+            aspect: 1.0,
+            emission: Vec3::ZERO,
+            corona_style: 0,
+            shine_exponent: 1.0,
+            reflectivity: 0.0,
+            frames: 1,
+            cycle_time: 0.0,
+            slide_period: Vec2::ZERO,
+        }
+    }
+}
+
+fn mips_of(image: &Image, masked: bool, side_limit: u32) -> Vec<Texels> {
+    let chain = image.mip_chain().into_iter().filter(|mip| mip.width.max(mip.height) <= side_limit);
+    let mut mips: Vec<_> = chain.map(Texels::from).collect();
+    if masked || !mips[0].has_transparency() {
+        return mips;
+    }
+    // Stored mipmaps close up holes and darken their rims; true averages do neither.
+    let mut top = mips.swap_remove(0);
+    top.premultiply();
+    top.with_mips()
+}
+
+fn alpha_is_mask(image: &Image, usage: Usage) -> bool {
+    let on_level = matches!(usage, Usage::Wall | Usage::Pane | Usage::Ground | Usage::Dome(_));
+    on_level && image.format() == PixelFormat::Argb4444
+}
+
+/// Adds what a texture's page says to its picture.
+fn with_page(picture: Material, page: &TexturePage, usage: Usage) -> Material {
+    let has = |flags| page.flags.intersects(flags);
+    let blends_on_models = has(TextureFlags::ADDITIVE | TextureFlags::TRANSLUCENT);
+    let opacity = if usage != Usage::Model || blends_on_models { page.opacity } else { 1.0 };
+    let translucent = has(TextureFlags::ADDITIVE) || opacity < 1.0;
+    let cut_out = has(TextureFlags::CUT_OUT) && !picture.is(Traits::ALPHA_IS_MASK);
+    let shiny = TextureFlags::METAL | TextureFlags::MARBLE | TextureFlags::PLASTIC;
+
+    let mut traits = picture.traits;
+    traits.set(Traits::EMISSIVE, has(TextureFlags::LIGHT));
+    traits.set(Traits::ADDITIVE, has(TextureFlags::ADDITIVE));
+    traits.set(Traits::TRANSLUCENT, translucent || picture.is(Traits::TRANSLUCENT));
+    traits.set(Traits::SEE_THROUGH, translucent || cut_out || has(TextureFlags::PROCEDURAL));
+    traits.set(Traits::SHINY, has(shiny));
+    traits.set(Traits::SMOOTH_SHINE, has(TextureFlags::SMOOTH_SPECULAR));
+    traits.set(Traits::MAY_MIRROR, has(TextureFlags::TRANSLUCENT));
+    traits.set(Traits::PING_PONG, has(TextureFlags::PING_PONG));
+    Material {
+        traits,
+        opacity: if opacity < 1.0 { opacity.max(0.0) } else { 1.0 },
+        emission: page.emission / page.emission.max_element().max(1.0),
+        corona_style: page.corona,
+        shine_exponent: match (has(TextureFlags::PLASTIC), has(TextureFlags::MARBLE)) {
+            (true, _) => 14.0,
+            (_, true) => 4.0,
+            _ => 6.0,
+        },
+        reflectivity: page.reflectivity,
+        cycle_time: page.cycle_time,
+        slide_period: page.slide_period.into(),
+        ..picture
+    }
+}

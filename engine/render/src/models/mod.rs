@@ -1,0 +1,278 @@
+//! What objects look like: their pages resolved to models on the GPU.
+
+pub(crate) mod build;
+mod keyed;
+mod mesh;
+mod stand_in;
+
+use std::collections::{BTreeSet, HashMap};
+use std::sync::Arc;
+
+use adit_assets::GameData;
+use adit_formats::table::{self, AnimationRange, DoorFlags, Shading, WeaponFlags, named};
+use adit_scene::{Look, Name, Object, ObjectClass};
+use glam::Vec3;
+
+use crate::Result;
+use crate::gpu::Gpu;
+use crate::materials::{MaterialId, Materials, Source};
+use crate::stage::Stage;
+use build::{Model, Rig};
+use keyed::Baked;
+pub use mesh::{Mesh, Paint};
+
+pub(crate) type ModelId = usize;
+
+#[derive(Clone, Copy)]
+pub(crate) enum Body {
+    /// The full model, then the medium and low ones with the depths from which they are used.
+    Model(ModelId, [Option<(ModelId, f32)>; 2]),
+    /// A model of radius 1, with its usual size and its colour.
+    StandIn(ModelId, f32, Vec3),
+    /// A shot that is a sprite.
+    Picture {
+        material: MaterialId,
+        half_width: f32,
+        opacity: f32,
+        additive: bool,
+    },
+    Invisible,
+}
+
+#[derive(Clone)]
+pub(crate) struct Appearance {
+    pub(crate) body: Body,
+    pub(crate) shading: Shading,
+    pub(crate) light: Option<table::Light>,
+    pub(crate) idle: Option<AnimationRange>,
+    /// Whether it is a door that hides what is behind it when shut.
+    pub(crate) seals: bool,
+}
+
+impl Appearance {
+    fn of(body: Body) -> Self {
+        Self { body, shading: Shading::PerVertex, light: None, idle: None, seals: false }
+    }
+}
+
+/// What loading a model needs.
+pub(crate) struct Workshop<'a> {
+    pub(crate) gpu: &'a Gpu,
+    pub(crate) stage: &'a Stage,
+    pub(crate) materials: &'a mut Materials,
+}
+
+/// An object's look and class, its lightmaps, and the room if it is a door.
+type Key = (Look, ObjectClass, Option<usize>, Option<usize>);
+
+pub(crate) struct Models {
+    data: Arc<GameData>,
+    pub(crate) list: Vec<Model>,
+    pub(crate) appearances: Vec<Appearance>,
+    known: HashMap<Key, usize>,
+    /// By lower-case file name.
+    files: HashMap<String, Option<ModelId>>,
+    stand_ins: HashMap<ObjectClass, ModelId>,
+    pub(crate) stood_in: BTreeSet<String>,
+}
+
+impl Models {
+    pub(crate) fn new(data: Arc<GameData>) -> Self {
+        Self {
+            data,
+            list: Vec::new(),
+            appearances: Vec::new(),
+            known: HashMap::new(),
+            files: HashMap::new(),
+            stand_ins: HashMap::new(),
+            stood_in: BTreeSet::new(),
+        }
+    }
+
+    /// Makes `mesh` the model that goes by a file name.
+    pub(crate) fn add_mesh(
+        &mut self,
+        shop: &mut Workshop<'_>,
+        name: &str,
+        mesh: &Mesh,
+    ) -> Result<()> {
+        let model = self.upload_mesh(shop, mesh, Rig::Rigid)?;
+        self.files.insert(name.to_ascii_lowercase(), Some(model));
+        self.known.clear();
+        Ok(())
+    }
+
+    /// The index of an object's appearance, which is loaded the first time.
+    pub(crate) fn appearance_of(
+        &mut self,
+        shop: &mut Workshop<'_>,
+        object: &Object,
+    ) -> Result<usize> {
+        let objects = &shop.stage.level.objects;
+        let lit =
+            object.placed.filter(|&at| objects.get(at).is_some_and(|o| o.lightmaps.is_some()));
+        let door_room = object.room.filter(|_| object.class == ObjectClass::Door);
+        let key = (object.look.clone(), object.class, lit, door_room);
+        if let Some(&index) = self.known.get(&key) {
+            return Ok(index);
+        }
+        let mut appearance = self.paged(shop, &object.look)?;
+        if let (Some(placed), Some(found)) = (lit, &mut appearance) {
+            self.bake(shop, found, placed)?;
+        }
+        let appearance = match appearance {
+            Some(found) => found,
+            None => self.stand_in(shop, object)?,
+        };
+        self.appearances.push(appearance);
+        self.known.insert(key, self.appearances.len() - 1);
+        Ok(self.appearances.len() - 1)
+    }
+
+    fn paged(&mut self, shop: &mut Workshop<'_>, look: &Look) -> Result<Option<Appearance>> {
+        let data = self.data.clone();
+        let mut model =
+            |file: &str, simpler: [(&str, f32); 2]| self.with_details(shop, file, simpler);
+        let alone = [("", 0.0); 2];
+        Ok(match look {
+            Look::Generic(name) if let Some(page) = data.generic(name) => {
+                let simpler = [
+                    (&*page.medium_model, page.medium_distance),
+                    (&page.low_model, page.low_distance),
+                ];
+                let detailed = page.class == table::ObjectClass::BUILDING;
+                model(&page.model, if detailed { alone } else { simpler })?.map(|plain| {
+                    Appearance {
+                        shading: page.light.shading,
+                        light: Some(page.light.clone()),
+                        idle: Some(page.idle_animation()),
+                        ..plain
+                    }
+                })
+            }
+            Look::Ship(name) if let Some(page) = data.ship(name) => model(
+                &page.model,
+                [(&page.medium_model, page.medium_distance), (&page.low_model, page.low_distance)],
+            )?,
+            Look::Door(name) if let Some(page) = data.door(name) => {
+                let seals = !page.flags.contains(DoorFlags::SEE_THROUGH);
+                model(&page.model, alone)?.map(|plain| Appearance {
+                    shading: Shading::Lightmapped,
+                    seals,
+                    ..plain
+                })
+            }
+            Look::Weapon(name) if let Some(page) = data.weapon(name) => {
+                let plain = if page.flags.contains(WeaponFlags::INVISIBLE) {
+                    Some(Appearance::of(Body::Invisible))
+                } else if page
+                    .flags
+                    .intersects(WeaponFlags::LOOK_IS_IMAGE | WeaponFlags::LOOK_IS_ANIMATION)
+                {
+                    Some(Appearance::of(Body::Picture {
+                        material: shop.materials.get(Source::File(page.look.as_str().into())),
+                        half_width: page.radius,
+                        opacity: page.opacity,
+                        additive: page.flags.contains(WeaponFlags::ADDITIVE),
+                    }))
+                } else {
+                    model(&page.look, alone)?
+                };
+                let light = Some(page.light.clone());
+                plain.map(|plain| Appearance { shading: Shading::FullBright, light, ..plain })
+            }
+            Look::Model(file) => model(file, alone)?,
+            _ => None,
+        })
+    }
+
+    fn with_details(
+        &mut self,
+        shop: &mut Workshop<'_>,
+        file: &str,
+        simpler: [(&str, f32); 2],
+    ) -> Result<Option<Appearance>> {
+        let Some(full) = self.file(shop, file)? else { return Ok(None) };
+        let mut details = [None; 2];
+        for (detail, (file, depth)) in details.iter_mut().zip(simpler) {
+            *detail = self.file(shop, file)?.map(|model| (model, depth));
+        }
+        Ok(Some(Appearance::of(Body::Model(full, details))))
+    }
+
+    fn file(&mut self, shop: &mut Workshop<'_>, file: &str) -> Result<Option<ModelId>> {
+        let Some(file) = named(file) else { return Ok(None) };
+        if let Some(&known) = self.files.get(&file.to_ascii_lowercase()) {
+            return Ok(known);
+        }
+        let mut id = None;
+        if let Some(model) = self.data.model(file) {
+            let builder = keyed::build(&model, None, &shop.stage.atlas, shop.materials);
+            id = Some(self.push(builder.finish(shop.gpu, self.data.model_reach(file))?));
+        }
+        self.files.insert(file.to_ascii_lowercase(), id);
+        Ok(id)
+    }
+
+    /// Gives a lightmapped object a copy of its model with its own lightmaps.
+    fn bake(
+        &mut self,
+        shop: &mut Workshop<'_>,
+        appearance: &mut Appearance,
+        placed: usize,
+    ) -> Result<()> {
+        if let (Shading::Lightmapped, Body::Model(shared, _)) =
+            (appearance.shading, appearance.body)
+            && let Model { rig: Rig::Keyed(model), radius, .. } = &self.list[shared]
+            && let Some(baked) = Baked::of(&shop.stage.level, placed, model)
+        {
+            let builder = keyed::build(model, Some(baked), &shop.stage.atlas, shop.materials);
+            let own = builder.finish(shop.gpu, Some(*radius))?;
+            appearance.body = Body::Model(self.push(own), [None; 2]);
+        }
+        Ok(())
+    }
+
+    fn stand_in(&mut self, shop: &mut Workshop<'_>, object: &Object) -> Result<Appearance> {
+        let name = name_of(&object.look).map_or("", |name| name);
+        self.stood_in.extend((!name.is_empty()).then(|| name.to_owned()));
+        let class = object.class;
+        if class == ObjectClass::Door {
+            let Some(room) = object.room.and_then(|room| shop.stage.level.rooms.get(room)) else {
+                return Ok(Appearance::of(Body::Invisible));
+            };
+            let (mesh, top) = stand_in::door(room, object);
+            let model = self.upload_mesh(shop, &mesh, Rig::Shutter(top))?;
+            return Ok(Appearance::of(Body::Model(model, [None; 2])));
+        }
+        if !self.stand_ins.contains_key(&class) {
+            let rig = if class == ObjectClass::PowerUp { Rig::Spinning } else { Rig::Rigid };
+            let model = self.upload_mesh(shop, &stand_in::shape(class), rig)?;
+            self.stand_ins.insert(class, model);
+        }
+        let (radius, color) = stand_in::size_and_color(class, name);
+        Ok(Appearance::of(Body::StandIn(self.stand_ins[&class], radius, color)))
+    }
+
+    fn upload_mesh(&mut self, shop: &mut Workshop<'_>, mesh: &Mesh, rig: Rig) -> Result<ModelId> {
+        let mut builder = mesh.build(&shop.stage.atlas, shop.materials);
+        builder.rig = rig;
+        Ok(self.push(builder.finish(shop.gpu, None)?))
+    }
+
+    fn push(&mut self, model: Model) -> ModelId {
+        self.list.push(model);
+        self.list.len() - 1
+    }
+}
+
+fn name_of(look: &Look) -> Option<&Name> {
+    match look {
+        Look::Generic(name)
+        | Look::Door(name)
+        | Look::Ship(name)
+        | Look::Weapon(name)
+        | Look::Model(name) => Some(name),
+        _ => None,
+    }
+}
