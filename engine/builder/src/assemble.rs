@@ -9,7 +9,8 @@ use crate::error::Error;
 use crate::surface::{Role, Surface};
 use crate::weld::Vertices;
 
-const MOST_CORNERS: usize = 64;
+/// The game reads faces with up to 64 corners, but cannot collide with more than this.
+const MOST_CORNERS: usize = 32;
 
 /// A room's vertices, and the outline of each surface that is more than a sliver.
 struct Mesh<'a> {
@@ -94,9 +95,19 @@ fn meshes(builder: &Builder) -> Vec<Mesh<'_>> {
         }
     }
     let meshes = builder.drafts.par_iter().zip(rooms).map(|(draft, mut vertices)| {
-        let outlines =
-            draft.surfaces.iter().map(|surface| (surface, vertices.outline(&surface.polygon)));
-        Mesh { faces: outlines.filter(|(_, outline)| outline.len() >= 3).collect(), vertices }
+        let mut faces = Vec::new();
+        for surface in &draft.surfaces {
+            let outline = vertices.outline(&surface.polygon);
+            let most = if surface.is_plain_wall() { MOST_CORNERS } else { usize::MAX };
+            faces.extend(
+                vertices
+                    .in_parts(outline, most)
+                    .into_iter()
+                    .filter(|part| part.len() >= 3)
+                    .map(|part| (surface, part)),
+            );
+        }
+        Mesh { faces, vertices }
     });
     meshes.collect()
 }
@@ -113,7 +124,7 @@ fn add_faces(level: &mut Level, number: usize, mesh: &Mesh) -> Result<(), Error>
         if outline.len() > MOST_CORNERS {
             return Err(Error::BadRoom {
                 room: number,
-                fault: "a face that meets others at more than 64 corners",
+                fault: "a portal or trigger that meets other faces at more than 32 corners",
             });
         }
         let mut face = Face::new(

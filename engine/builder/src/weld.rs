@@ -69,6 +69,26 @@ impl Vertices {
         }
         without_spikes(outline)
     }
+
+    /// Cuts an outline along diagonals until no part has more than `most` corners.
+    pub(crate) fn in_parts(&self, outline: Vec<usize>, most: usize) -> Vec<Vec<usize>> {
+        if outline.len() <= most {
+            return vec![outline];
+        }
+        let count = outline.len();
+        let halves = |start: usize| {
+            [(start, count / 2), (start + count / 2, count.div_ceil(2))].map(|(first, edges)| {
+                (first..=first + edges).map(|index| outline[index % count]).collect::<Vec<_>>()
+            })
+        };
+        let area = |part: &[usize]| {
+            Polygon::new(part.iter().map(|&index| self.points[index]).collect())
+                .map_or(0.0, |polygon| polygon.area())
+        };
+        let smaller = |[one, other]: &[Vec<usize>; 2]| area(one).min(area(other));
+        let most_even = (0..count).map(halves).max_by(|a, b| smaller(a).total_cmp(&smaller(b)));
+        most_even.into_iter().flatten().flat_map(|half| self.in_parts(half, most)).collect()
+    }
 }
 
 /// Near a sharp tip a vertex can lie on both edges. The outline then goes out and straight back.

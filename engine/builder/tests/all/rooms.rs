@@ -80,6 +80,20 @@ fn slanted_volumes_leave_a_closed_shell() {
 }
 
 #[test]
+fn a_face_that_meets_many_others_is_cut_to_what_the_game_can_collide_with() {
+    let stripes = (0..40)
+        .map(|stripe| stripe as f32 * 10.0)
+        .map(|x| Brush::cuboid(vec3(x + 2.0, 0.0, 0.0), vec3(x + 5.0, 20.0, 3.0)));
+    let level = alone(
+        stripes
+            .fold(Shape::cuboid(Vec3::ZERO, vec3(400.0, 20.0, 30.0), "Rock"), |shape, stripe| {
+                shape.fill(stripe, "Steel")
+            }),
+    );
+    assert!(level.rooms[0].faces.iter().all(|face| face.corners.len() <= 32));
+}
+
+#[test]
 fn joining_cuts_a_portal_the_size_of_the_shared_wall() {
     let mut builder = two_boxes();
     builder.join(0, 1);
@@ -87,6 +101,7 @@ fn joining_cuts_a_portal_the_size_of_the_shared_wall() {
     assert_watertight(&level);
     assert_eq!(level.rooms[0].portals.len(), 1);
     assert_eq!(level.rooms[0].portal_center(&level.rooms[0].portals[0]), vec3(30.0, 20.0, 60.0));
+    assert!(Level::parse(&level.to_bytes().unwrap()).unwrap().warnings.is_empty());
 }
 
 #[test]

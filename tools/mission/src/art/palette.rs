@@ -74,9 +74,10 @@ impl Palette {
             hazard: add(Texture::new("Hazard", 32, patterns::hazard))?.tiled(6.0),
             marble: add(Texture::new("Marble", 128, patterns::marble).translucent(0.55))?
                 .tiled(30.0),
-            grate: add(Texture::new("Grate", 64, patterns::grate).flagged(Flags::CUT_OUT))?
-                .tiled(8.0)
-                .shadowless(),
+            grate: add(Texture::new("Grate", 64, patterns::grate)
+                .flagged(Flags::CUT_OUT | Flags::BREAKABLE))?
+            .tiled(8.0)
+            .shadowless(),
             door: add(Texture::new("Door", 128, patterns::door))?.fitted(),
             hull: add(Texture::new("Hull", 64, patterns::hull))?.tiled(5.0),
             window: add(Texture::new("Window", 32, patterns::glass).translucent(0.25))?

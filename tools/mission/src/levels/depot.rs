@@ -34,7 +34,7 @@ pub(super) fn build(art: &Palette) -> Builder {
     }
     stations
         .iter()
-        .for_each(|&station| builder.join_with(station, core, &Opening::pane(&art.window)));
+        .for_each(|&station| builder.join_with(station, core, &Opening::pane(&art.glass)));
 
     let gate = door(
         &mut builder,
