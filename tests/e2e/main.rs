@@ -1,5 +1,6 @@
 //! End-to-end tests: the `adit` binary, run as its users run it.
 
+mod boa_questions;
 mod command_line;
 mod hog;
 mod pof;
