@@ -92,6 +92,13 @@ impl Renderer {
         self.models.add_mesh(&mut shop, name, mesh)
     }
 
+    /// As [`Self::add_model`], for one of the game's models that is not among the game data.
+    pub fn add_oof(&mut self, name: &str, model: &Arc<adit_formats::model::Model>) -> Result<()> {
+        let mut shop =
+            Workshop { gpu: &self.gpu, stage: &self.stage, materials: &mut self.materials };
+        self.models.add_oof(&mut shop, name, model)
+    }
+
     /// Draws a frame on `target`, such as a view of a window's surface, without waiting for it.
     ///
     /// The view must have its texture's format. The colours are the same whether or not that is

@@ -19,6 +19,7 @@
 
 mod camera;
 mod effects;
+mod locate;
 mod object;
 mod overlay;
 mod rest;
@@ -31,6 +32,7 @@ use glam::Vec4;
 
 pub use camera::{Camera, DEFAULT_FIELD_OF_VIEW, angles, orientation};
 pub use effects::{Beam, Blend, Cone, Light, Line, Picture, Sprite};
+pub use locate::room_at;
 pub use object::{Look, Object, ObjectClass};
 pub use overlay::{Anchor, Overlay};
 pub use rooms::{FaceChange, Fog, RoomChange};

@@ -5,6 +5,7 @@ mod input;
 mod logging;
 mod options;
 mod output;
+mod picture;
 mod progress;
 mod source;
 mod terminal;

@@ -56,6 +56,7 @@ impl Frame<'_> {
                 grid.and_then(|grid| sample_grid(grid, from_corner)).unwrap_or(Vec3::ONE)
                     * self.brightness(room)
             }
+            None if !self.settings.outdoors => Vec3::ONE,
             None => sunlight(&level.terrain, object.position),
         };
         let moving: Vec3 = self.scratch.lights.iter().map(|light| light.at(object.position)).sum();

@@ -97,9 +97,25 @@ impl Models {
         mesh: &Mesh,
     ) -> Result<()> {
         let model = self.upload_mesh(shop, mesh, Rig::Rigid)?;
+        self.name_model(name, model);
+        Ok(())
+    }
+
+    pub(crate) fn add_oof(
+        &mut self,
+        shop: &mut Workshop<'_>,
+        name: &str,
+        model: &Arc<adit_formats::model::Model>,
+    ) -> Result<()> {
+        let builder = keyed::build(model, None, &shop.stage.atlas, shop.materials);
+        let model = self.push(builder.finish(shop.gpu, Some(model.reach()))?);
+        self.name_model(name, model);
+        Ok(())
+    }
+
+    fn name_model(&mut self, name: &str, model: ModelId) {
         self.files.insert(name.to_ascii_lowercase(), Some(model));
         self.known.clear();
-        Ok(())
     }
 
     /// The index of an object's appearance, which is loaded the first time.
@@ -201,10 +217,10 @@ impl Models {
     }
 
     fn file(&mut self, shop: &mut Workshop<'_>, file: &str) -> Result<Option<ModelId>> {
-        let Some(file) = named(file) else { return Ok(None) };
         if let Some(&known) = self.files.get(&file.to_ascii_lowercase()) {
             return Ok(known);
         }
+        let Some(file) = named(file) else { return Ok(None) };
         let mut id = None;
         if let Some(model) = self.data.model(file) {
             let builder = keyed::build(&model, None, &shop.stage.atlas, shop.materials);

@@ -5,6 +5,7 @@ mod check;
 mod demo;
 mod hog;
 mod pof;
+mod render;
 
 use anyhow::Result;
 use clap::Subcommand;
@@ -33,6 +34,8 @@ pub(crate) enum Command {
     /// List, extract and pack archives, and find which mount supplies a file
     #[command(subcommand, after_help = "Example:\n  adit hog list mission.mn3")]
     Hog(hog::HogCommand),
+    /// Draw one frame of a level, or a model or an image, into a PNG
+    Render(render::Arguments),
     /// Play, render, time and inspect recorded demos
     #[command(subcommand)]
     Demo(demo::DemoCommand),
@@ -50,6 +53,7 @@ pub(crate) fn run(command: Option<Command>, options: &Options) -> Result<Outcome
         Some(Command::Check(arguments)) => check::run(&arguments, options),
         Some(Command::Boa(command)) => boa::run(command, options),
         Some(Command::Hog(command)) => hog::run(command, options),
+        Some(Command::Render(arguments)) => render::run(&arguments, options),
         Some(Command::Demo(command)) => demo::run(command, options),
         Some(Command::Pof(command)) => pof::run(command, options),
         Some(Command::Completions { shell }) => completions(shell),

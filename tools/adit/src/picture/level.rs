@@ -1,0 +1,142 @@
+//! Pictures of a level.
+
+use std::sync::Arc;
+
+use adit_boa::visibility::{self, Visibility};
+use adit_boa::{Status, Table, Textures};
+use adit_level::{Level, ObjectType};
+use adit_render::{Cull, Gpu, Image, Renderer, RoomSet};
+use adit_scene::{Camera, Scene, room_at};
+use anyhow::{Context, Result, bail, ensure};
+use glam::Mat3;
+
+use super::shot::{CullMode, Shot, Viewpoint, camera_at};
+use crate::source::LoadedLevel;
+use crate::{commands, progress};
+
+/// How many regions of terrain follow the rooms in a BOA.
+const REGIONS: usize = 8;
+
+pub(crate) struct LevelView {
+    pub(crate) renderer: Renderer,
+    name: String,
+    textures: Textures,
+    /// Built when it is first needed.
+    fresh: Option<Visibility>,
+}
+
+impl LevelView {
+    pub(crate) fn new(gpu: &Gpu, loaded: LoadedLevel) -> Result<Self> {
+        let textures = commands::boa::textures(&loaded);
+        let LoadedLevel { name, level, source, .. } = loaded;
+        let renderer = Renderer::new(gpu, Arc::new(level), source.data().clone())
+            .with_context(|| name.clone())?;
+        Ok(Self { renderer, name, textures, fresh: None })
+    }
+
+    /// The level at rest, as a shot sees it.
+    pub(crate) fn scene(&self, shot: &Shot) -> Result<Scene> {
+        let mut scene = Scene::at_rest(self.renderer.level(), self.camera(shot.viewpoint)?);
+        scene.camera.field_of_view = shot.field_of_view;
+        scene.time = shot.time;
+        Ok(scene)
+    }
+
+    /// Draws any scene of the level, with the size, culling and settings of a shot.
+    pub(crate) fn picture_of(&mut self, scene: &Scene, shot: &Shot) -> Result<Image> {
+        let mut settings = shot.settings.clone();
+        settings.cull = match shot.cull {
+            CullMode::Portals => Cull::Portals,
+            CullMode::Pvs => Cull::Only(self.visible_from(&scene.camera, shot.stored_boa)?),
+            CullMode::None => Cull::None,
+        };
+        self.renderer
+            .capture(scene, &settings, shot.frame_size())
+            .with_context(|| self.name.clone())
+    }
+
+    fn camera(&self, viewpoint: Viewpoint) -> Result<Camera> {
+        let (level, name) = (self.renderer.level(), &self.name);
+        match viewpoint {
+            Viewpoint::Default => Ok(Camera::at_start(level, 0).unwrap_or_else(|| {
+                log::warn!("{name} has no player start 0, so another view is taken; choose one with --camera");
+                any_view(level)
+            })),
+            Viewpoint::Start(number) => Camera::at_start(level, number).with_context(|| {
+                let mut starts: Vec<_> = level.player_starts().map(|start| start.kind).collect();
+                starts.sort_unstable();
+                format!("{name} has no player start {number}; it has {starts:?}")
+            }),
+            Viewpoint::Camera(numbers, room) => {
+                let mut camera = camera_at(numbers);
+                camera.room = match room.map(|number| (number, level.rooms.get(number))) {
+                    Some((number, Some(room))) => (!room.is_external()).then_some(number),
+                    Some((number, None)) => bail!("{name} has no room {number}"),
+                    None => room_at(level, camera.position),
+                };
+                let buried = level.terrain.height_at(camera.position).is_none_or(|ground| camera.position.y < ground);
+                let has_outdoors = level.rooms.iter().any(|(_, room)| room.is_external());
+                if camera.room.is_none() && (buried || !has_outdoors) {
+                    log::warn!("the camera is in no room of {name}; --room names one, and --cull none shows them all");
+                }
+                Ok(camera)
+            }
+        }
+    }
+
+    /// The rooms that a BOA calls visible from a camera's room or terrain region.
+    fn visible_from(&mut self, camera: &Camera, stored: bool) -> Result<RoomSet> {
+        let level = self.renderer.level().clone();
+        let from =
+            camera.room.unwrap_or(level.rooms.slots() + level.terrain.region_at(camera.position));
+        if !stored {
+            let fresh = self.fresh.get_or_insert_with(|| {
+                let bar = progress::bar(0, "visibility");
+                visibility::compute(
+                    &level,
+                    &self.textures.visibility_settings(&level),
+                    &|done, total| {
+                        bar.set_length(total as u64);
+                        bar.set_position(done as u64);
+                    },
+                )
+            });
+            return Ok(room_set(&level, |to| fresh.sees(from, to)));
+        }
+        let table = Table::stored(&level);
+        ensure!(
+            table.is_some(),
+            "{} has no stored BOA of the right size; leave out --stored-boa",
+            self.name
+        );
+        if !Status::of(&level).visibility_fits() {
+            log::warn!("the stored visibility of {} was not built for this geometry", self.name);
+        }
+        Ok(room_set(&level, |to| {
+            to == from || table.as_ref().is_some_and(|table| table.visible(from, to))
+        }))
+    }
+}
+
+/// The rooms whose indices are `visible`. Seeing any of the outdoors is seeing all its buildings.
+fn room_set(level: &Level, visible: impl Fn(usize) -> bool) -> RoomSet {
+    let (external, indoor): (Vec<_>, Vec<_>) =
+        level.rooms.iter().partition(|(_, room)| room.is_external());
+    let external = external.into_iter().map(|(number, _)| number);
+    let outdoors =
+        external.clone().chain(level.rooms.slots()..level.rooms.slots() + REGIONS).any(&visible);
+    let indoor = indoor.into_iter().map(|(number, _)| number).filter(|&number| visible(number));
+    RoomSet { rooms: indoor.chain(external.filter(|_| outdoors)).collect(), outdoors }
+}
+
+/// Another start, or else a viewpoint of the editor, or else the middle of the first room.
+fn any_view(level: &Level) -> Camera {
+    let viewer = || level.objects.iter().find(|object| object.object_type == ObjectType::VIEWER);
+    if let Some(object) = level.player_starts().next().or_else(viewer) {
+        return Camera::at_object(level, object);
+    }
+    let room = level.rooms.iter().find(|(_, room)| !room.is_external());
+    room.map_or_else(Camera::default, |(number, room)| {
+        Camera::new(room.center(), Mat3::IDENTITY, Some(number))
+    })
+}
