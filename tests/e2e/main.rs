@@ -3,5 +3,6 @@
 mod boa_questions;
 mod command_line;
 mod hog;
+mod levels;
 mod pof;
 mod run;

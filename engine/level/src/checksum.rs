@@ -103,11 +103,12 @@ fn x87_step(total: i32, coordinate: f32, precision: u32) -> i32 {
     if coordinate.is_nan() || f64::from(coordinate.abs()) > 2.0 * TWO_TO_THE_63 {
         return 0;
     }
-    // Large coordinates are whole numbers, and need the room that the fraction would take. Those
-    // so small that they lose bits here are too far below a total of 1 to decide any rounding.
+    // Large coordinates are whole numbers, and need the room that the fraction would take.
     let (shift, scale) =
         if coordinate.abs() < WHOLE_FROM { (FRACTION_BITS, ONE) } else { (0, 1.0) };
-    let exact = (i128::from(total) << shift) + (f64::from(coordinate) * scale) as i128;
+    // One too small for the fraction still breaks a tie, so it must not become zero.
+    let scaled = (f64::from(coordinate.abs()) * scale).ceil().copysign(coordinate.into());
+    let exact = (i128::from(total) << shift) + scaled as i128;
     let whole = (round_to_even(exact.unsigned_abs(), precision) >> shift).cast_signed();
     i64::try_from(whole * exact.signum()).map_or(0, |sum| sum as i32)
 }

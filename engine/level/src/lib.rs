@@ -3,6 +3,21 @@
 //! A [`Level`] is plain data with public fields, so it can be read from a file, edited, or built
 //! from nothing. Space is left-handed (+x right, +y up, +z forward) and everything is stored in
 //! world coordinates.
+//!
+//! ```
+//! use adit_level::{Dialect, Face, Level, Room};
+//! use glam::Vec3;
+//!
+//! let mut level = Level::default();
+//! level.texture_names.push("Rock".into());
+//! let faces = vec![Face::new([0, 1, 2], 0)];
+//! level.rooms.push(Room { vertices: Vec3::AXES.into(), faces, ..Room::default() });
+//!
+//! let read = Level::parse(&level.to_bytes()?)?.value;
+//! assert_eq!(read, level);
+//! assert_eq!(read.checksum(Dialect::Vc6), 419_430_707);
+//! # Ok::<(), adit_bytes::Error>(())
+//! ```
 
 mod cache;
 mod checksum;

@@ -106,6 +106,8 @@ fn holds_levels(archive: &Path) -> Result<bool> {
 fn check_source(source: &Source) -> Vec<Entry> {
     let mut entries: Vec<_> = source.faults().iter().cloned().map(Entry::Fault).collect();
     let levels: Vec<_> = source.distinct_levels().collect();
+    let text_faults = levels.iter().flat_map(|level| source.text_faults(level.file.name()));
+    entries.extend(text_faults.map(Entry::Fault));
     entries.par_extend(levels.into_par_iter().map(|level| match source.parse(level) {
         Ok(parsed) => Entry::Level(Box::new(LevelReport::new(level.file.to_string(), parsed))),
         Err(error) => Entry::Unusable(error),

@@ -1,0 +1,74 @@
+//! Loading and the path build beside the original's times, and how the build grows with the level.
+
+use std::hint::black_box;
+use std::time::Instant;
+
+use adit_boa::{Options, Table, Textures};
+use adit_builder::{Builder, generate};
+use adit_level::Level;
+
+/// Real levels, and the milliseconds that the original takes to load them and to build their paths.
+const ORIGINAL: [(&str, f64, f64); 2] = [("Polaris", 67.0, 51.0), ("thecore", 38.0, 10.0)];
+const FACES_PER_ROOM: usize = 125;
+
+/// The median time of `work` in milliseconds. Making its input and dropping its output are free.
+fn median<I: Send, O>(
+    threads: usize,
+    runs: usize,
+    input: impl Fn() -> I + Sync,
+    work: impl Fn(I) -> O + Sync,
+) -> f64 {
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
+    let time = |input| {
+        let started = Instant::now();
+        let _output = black_box(work(input));
+        started.elapsed().as_secs_f64() * 1000.0
+    };
+    let mut times: Vec<f64> = pool.install(|| (0..runs).map(|_| time(input())).collect());
+    times.sort_by(f64::total_cmp);
+    times[runs / 2]
+}
+
+fn real_levels() {
+    let mut options = Options::default();
+    options.paths_only = true;
+    println!("level    step   1 thread  2 threads   original  ratio (target on Polaris: 10)");
+    for (name, original_load, original_paths) in ORIGINAL {
+        let Some(path) = adit_testkit::real_path(&format!("data/levels/{name}.d3l")) else {
+            return;
+        };
+        let load = |()| Level::parse(&std::fs::read(&path).unwrap()).unwrap().value;
+        let rebuild = |mut level| (adit_boa::rebuild(&mut level, &options, &|_, _| {}), level);
+        let loads = [1, 2].map(|threads| median(threads, 31, || (), load));
+        let builds = [1, 2].map(|threads| median(threads, 31, || load(()), rebuild));
+        for (step, [one, two], original) in
+            [("load", loads, original_load), ("paths", builds, original_paths)]
+        {
+            let ratio = original / one.min(two);
+            println!(
+                "{name:8} {step:5} {one:6.2} ms  {two:6.2} ms  {original:6.0} ms  {ratio:5.1}"
+            );
+        }
+    }
+}
+
+fn generated_levels() {
+    type Generator = fn(usize, usize, u64) -> Builder;
+    println!("\nlevel     rooms    1 thread   2 threads  per table entry (should not grow)");
+    for (name, generate) in
+        [("corridors", generate::corridors as Generator), ("halls", generate::halls)]
+    {
+        for rooms in [400, 1000, 4000] {
+            let level = generate(rooms, rooms * FACES_PER_ROOM, 1).build().unwrap();
+            let build = |mut level| (Table::build(&mut level, &Textures::default()), level);
+            let [one, two] = [1, 2].map(|threads| median(threads, 3, || level.clone(), build));
+            let each = one * 1e6 / (rooms * rooms) as f64;
+            println!("{name:9} {rooms:5} {one:8.1} ms {two:8.1} ms  {each:5.0} ns");
+        }
+    }
+}
+
+fn main() {
+    real_levels();
+    generated_levels();
+}
