@@ -1,0 +1,107 @@
+//! Things that are only seen: particles, bolts, shake and weather.
+//!
+//! They draw on random numbers of their own, so that they never change the course of play.
+
+mod bolts;
+mod particles;
+mod spew;
+mod weather;
+
+use adit_level::Handle;
+use adit_scene::Scene;
+use glam::Vec3;
+
+pub use bolts::{Bolt, BoltEnd};
+pub use spew::{Spew, SpewId, SpewOrigin};
+pub use weather::{SkyLightning, Weather};
+
+use crate::angles::rotation;
+use crate::{STEP_SECONDS, World};
+use bolts::ElectricArc;
+pub(crate) use particles::Particle;
+use spew::Emitter;
+
+const MOST_SHAKE: f32 = 120.0;
+const SHAKE_FADE: f32 = 40.0;
+
+#[derive(Clone, Debug)]
+pub(crate) struct Effects {
+    pub(crate) random: fastrand::Rng,
+    particles: Vec<Particle>,
+    emitters: Vec<Emitter>,
+    emitters_started: u32,
+    /// Each with the time at which it ends.
+    bolts: Vec<(Bolt, f32)>,
+    arcs: Vec<ElectricArc>,
+    weather: Weather,
+    /// The seconds since the sky last had its chance to strike.
+    calm: f32,
+    flash: f32,
+    shake: f32,
+    /// The turn of the view in this step.
+    jolt: Vec3,
+}
+
+impl Effects {
+    pub(crate) fn new(seed: u64) -> Self {
+        Self {
+            random: fastrand::Rng::with_seed(!seed),
+            particles: Vec::new(),
+            emitters: Vec::new(),
+            emitters_started: 0,
+            bolts: Vec::new(),
+            arcs: Vec::new(),
+            weather: Weather::default(),
+            calm: 0.0,
+            flash: 0.0,
+            shake: 0.0,
+            jolt: Vec3::ZERO,
+        }
+    }
+
+    fn between(&mut self, low: f32, high: f32) -> f32 {
+        low + (high - low) * self.random.f32()
+    }
+
+    /// A point in the cube from -1 to 1.
+    fn scatter(&mut self) -> Vec3 {
+        Vec3::from([(); 3].map(|()| self.between(-1.0, 1.0)))
+    }
+
+    pub(crate) fn jolt(&self) -> glam::Mat3 {
+        rotation(self.jolt)
+    }
+}
+
+impl World {
+    /// Shakes the pilot's view. An amount of 40 lasts a second. Flight and aim are not affected.
+    pub fn shake(&mut self, amount: f32) {
+        self.effects.shake = (self.effects.shake + amount.max(0.0)).min(MOST_SHAKE);
+    }
+
+    /// Shakes the view by an amount that falls to nothing at `reach` from an object.
+    pub fn shake_near(&mut self, handle: Handle, amount: f32, reach: f32) {
+        if let Some(object) = self.object(handle).filter(|_| reach > 0.0) {
+            let distance = object.position().distance(self.ship().position());
+            self.shake(amount * (1.0 - distance / reach).max(0.0));
+        }
+    }
+
+    pub(crate) fn step_effects(&mut self) {
+        let now = self.time();
+        let effects = &mut self.effects;
+        effects.particles.retain(|particle| particle.is_alive(now));
+        let wobble = [(); 3].map(|()| f32::from(effects.random.i8(-2..=2)));
+        effects.jolt = Vec3::from(wobble) * effects.shake;
+        effects.shake = (effects.shake - SHAKE_FADE * STEP_SECONDS).max(0.0);
+        self.step_emitters();
+        self.step_bolts();
+        self.step_weather();
+    }
+
+    pub(crate) fn draw_effects(&self, scene: &mut Scene, blend: f32) {
+        self.effects.particles.iter().for_each(|particle| particle.draw(scene, scene.time));
+        self.draw_bolts(scene, blend);
+        self.draw_weather(scene);
+    }
+}

@@ -1,0 +1,334 @@
+//! Moving an object through one step, sliding along whatever it meets.
+
+use adit_formats::table::{GenericFlags, Physics, PhysicsFlags};
+use adit_level::{Handle, Location, ObjectType};
+use glam::Vec3;
+
+use crate::angles::{rotation, tidy};
+use crate::collision::Trace;
+use crate::contact::Response;
+use crate::objects::SHOT;
+use crate::space::Area;
+use crate::space::mesh::is_sane;
+use crate::{
+    Contact, Event, Movement, Object, Probe, ProbeFlags, Receiver, STEP_SECONDS, Surface, World,
+};
+
+/// The share of the ship's radius that counts against walls and the ground.
+pub(crate) const SHIP_WALL_SHARE: f32 = 0.8;
+/// Nothing moves faster, which bounds the work of a sweep.
+const TOP_SPEED: f32 = 20_000.0;
+pub(crate) const WIND_SPEED_FACTOR: f32 = 16.0;
+const SHIP_PASSES: usize = 9;
+const OTHER_PASSES: usize = 5;
+/// Taking away a little more than all motion into a surface keeps the next pass clear of it.
+const OVERCLIP: f32 = 1.001;
+/// A pass shorter than this many seconds has got nowhere.
+const NO_TIME: f32 = 1e-4;
+/// What falls comes to rest below this speed, on a surface at least this near to level.
+const RESTING_SPEED: f32 = 3.0;
+const RESTING_COSINE: f32 = 0.7;
+
+/// The displacement and final velocity after some seconds under a steady force and drag.
+pub(crate) fn integrate(
+    mass: f32,
+    drag: f32,
+    velocity: Vec3,
+    force: Vec3,
+    seconds: f32,
+) -> (Vec3, Vec3) {
+    /// With less slowing than this, the exact solution loses more to rounding than drag takes.
+    const NEGLIGIBLE: f32 = 1e-4;
+    let decay = drag * seconds / mass;
+    if !(mass > 0.0 && decay > NEGLIGIBLE) {
+        let gain = force * seconds / if mass > 0.0 { mass } else { 1.0 };
+        return ((velocity + gain / 2.0) * seconds, velocity + gain);
+    }
+    let (terminal, faded) = (force / drag, -libm::expm1f(-decay));
+    let excess = velocity - terminal;
+    (terminal * seconds + excess * (faded * mass / drag), velocity - excess * faded)
+}
+
+fn bounded(velocity: Vec3) -> Vec3 {
+    if velocity.length().is_finite() { velocity.clamp_length_max(TOP_SPEED) } else { Vec3::ZERO }
+}
+
+/// 1 along each axis on which an object is free.
+fn freedom(physics: &Physics, locks: [PhysicsFlags; 3]) -> Vec3 {
+    Vec3::from(locks.map(|lock| f32::from(!physics.flags.contains(lock))))
+}
+
+/// The state of one object's move.
+struct Slide {
+    handle: Handle,
+    jumps: u32,
+    seconds: f32,
+    force: Vec3,
+    /// Objects that it has touched and passes through.
+    passed: Vec<Handle>,
+    /// The normals of the surfaces that it has slid along.
+    planes: Vec<Vec3>,
+    /// Velocity that it shares with what it has pushed, added when the move is over.
+    shared: Vec3,
+    triggers: Vec<usize>,
+}
+
+impl World {
+    /// Moves and spins an object that has no pilot or errand.
+    pub(crate) fn drift(&mut self, handle: Handle, thrust: Vec3) -> Option<()> {
+        let object = self.object_mut(handle)?;
+        if object.movement == Movement::None || object.attachment.is_some() {
+            return None;
+        }
+        if object.spin != Vec3::ZERO {
+            use PhysicsFlags as F;
+            let Physics { mass, rotational_drag, flags, .. } = object.physics;
+            let drag = if flags.contains(F::CONSTANT_SPIN) { 0.0 } else { rotational_drag };
+            let free = freedom(&object.physics, [F::LOCK_PITCH, F::LOCK_HEADING, F::LOCK_BANK]);
+            let spin = if is_sane(object.spin) { object.spin * free } else { Vec3::ZERO };
+            let (turn, spin) = integrate(mass, drag, spin, Vec3::ZERO, STEP_SECONDS);
+            object.pose.orientation = tidy(object.pose.orientation * rotation(turn));
+            object.spin = if spin.length() < 1.0 { Vec3::ZERO } else { spin };
+        }
+        self.slide(handle, thrust)
+    }
+
+    fn force_on(&self, object: &Object) -> Vec3 {
+        use PhysicsFlags as F;
+        let sign = match object.physics.flags {
+            flags if flags.contains(F::GRAVITY) => 1.0,
+            flags if flags.contains(F::FALLS_UPWARD) => -1.0,
+            _ => 0.0,
+        };
+        let mass = if object.physics.mass > 0.0 { object.physics.mass } else { 1.0 };
+        let weight = Vec3::Y * sign * mass * self.level().info.gravity;
+        let is_exempt = object.obeys(F::LOCK_X | F::LOCK_Y | F::LOCK_Z)
+            || object.object_type() == ObjectType::POWERUP
+                && self.level().info.powerups_ignore_wind;
+        let room = object.location.room().filter(|_| object.is_loose() && !is_exempt);
+        let wind = room.and_then(|room| self.room(room)).map_or(Vec3::ZERO, |room| room.wind);
+        let forces = [weight, wind * WIND_SPEED_FACTOR * object.physics.drag];
+        forces.into_iter().filter(|force| force.is_finite()).sum()
+    }
+
+    /// Moves an object through one step, then fires the triggers that it crossed.
+    pub(crate) fn slide(&mut self, handle: Handle, thrust: Vec3) -> Option<()> {
+        let force = thrust + self.force_on(self.object(handle)?);
+        let object = self.object_mut(handle)?;
+        let is_at_rest = force == Vec3::ZERO || object.resting_under == Some(force);
+        if is_at_rest && object.velocity.length_squared() < NO_TIME {
+            object.velocity = Vec3::ZERO;
+            return None;
+        }
+        object.resting_under = None;
+        let mut slide = Slide::new(object, force);
+        let passes = if handle == self.player.ship { SHIP_PASSES } else { OTHER_PASSES };
+        let mut is_over = false;
+        // Passing through a powerup is not a pass, but there are only so many of those.
+        for pass in 0.. {
+            is_over = self.pass(&mut slide).is_none();
+            if is_over || pass + 1 >= passes + slide.passed.len() {
+                break;
+            }
+        }
+        let is_ship = handle == self.player.ship;
+        if let Some(object) = self.object_mut(handle).filter(|object| object.jumps == slide.jumps) {
+            let is_wedged = is_ship && !is_over;
+            object.velocity = if is_wedged { Vec3::ZERO } else { object.velocity + slide.shared };
+            let down = force.normalize_or_zero();
+            let is_supported = slide.planes.iter().any(|plane| plane.dot(down) < -RESTING_COSINE);
+            if !is_ship && is_supported && object.velocity.length() < RESTING_SPEED {
+                (object.velocity, object.resting_under) = (Vec3::ZERO, Some(force));
+            }
+        }
+        self.fire_crossed(slide.triggers, handle);
+        Some(())
+    }
+
+    pub(crate) fn fire_crossed(&mut self, mut triggers: Vec<usize>, by: Handle) {
+        triggers.sort_unstable();
+        triggers.dedup();
+        for number in triggers {
+            self.fire_trigger(number, by);
+        }
+    }
+
+    /// Goes as far as the next contact and answers it. `None` ends the move.
+    fn pass(&mut self, slide: &mut Slide) -> Option<()> {
+        use PhysicsFlags as F;
+        let object = self.object(slide.handle).filter(|object| object.is_present())?;
+        let Physics { mass, drag, .. } = object.physics;
+        let free = freedom(&object.physics, [F::LOCK_X, F::LOCK_Y, F::LOCK_Z]);
+        let before = bounded(object.velocity) * free;
+        let (step, after) = match object.obeys(F::CONSTANT_VELOCITY) {
+            true => (before * slide.seconds, before),
+            false => integrate(mass, drag, before, slide.force * free, slide.seconds),
+        };
+        let step = bounded(step / slide.seconds) * slide.seconds;
+        let from = object.position();
+        let Trace { contact, areas } = self.trace_object(object, from + step, &slide.passed);
+        let to = from + step * contact.map_or(1.0, |contact| contact.fraction);
+        let contact = match self.advance(slide.handle, to, &areas, &mut slide.triggers) {
+            true => contact,
+            false => {
+                let normal = (-step).try_normalize()?;
+                Some(Contact { fraction: 0.0, point: from, normal, surface: Surface::Boundary })
+            }
+        };
+        let object = self.object_mut(slide.handle).filter(|object| object.jumps == slide.jumps)?;
+        let Some(contact) = contact else {
+            object.velocity = bounded(after);
+            return None;
+        };
+        let used = slide.seconds * contact.fraction;
+        object.velocity = if used > NO_TIME { step / slide.seconds } else { before };
+        slide.seconds -= used;
+        let response = self.meet(slide.handle, &contact);
+        let object = self.object_mut(slide.handle).filter(|object| object.jumps == slide.jumps)?;
+        slide.respond(object, &contact, response, used)?;
+        (slide.seconds > NO_TIME).then_some(())
+    }
+
+    /// What an object would run into on its way to a point.
+    pub(crate) fn trace_object(&self, object: &Object, to: Vec3, passed: &[Handle]) -> Trace {
+        let mut probe = Probe::ray(object.position(), object.location, to);
+        let girth = object.radius.max(0.0).min(TOP_SPEED);
+        probe.flags = ProbeFlags::OBJECTS;
+        probe.radius = match object.object_type() {
+            _ if object.obeys(PhysicsFlags::POINT_AGAINST_WALLS) => 0.0,
+            ObjectType::PLAYER => girth * SHIP_WALL_SHARE,
+            ObjectType::POWERUP => girth / 2.0,
+            _ => girth,
+        };
+        probe.flags.set(ProbeFlags::THROUGH_HOLES, object.object_type() == SHOT);
+        let is_capped = object.object_type() == ObjectType::PLAYER
+            || object.kind.has(GenericFlags::OBEYS_CEILING);
+        probe.flags.set(ProbeFlags::CEILING, is_capped);
+        if object.obeys(PhysicsFlags::NO_COLLISIONS) {
+            probe.flags = ProbeFlags::SKIP_WALLS | ProbeFlags::SKIP_GROUND;
+        }
+        self.trace(&probe, girth, |other| {
+            !passed.contains(&other.handle) && self.meets(object, other)
+        })
+    }
+
+    /// Takes an object's centre along a clear line, noting the triggers that it crosses. Refuses
+    /// to take it out of the level.
+    pub(crate) fn advance(
+        &mut self,
+        handle: Handle,
+        to: Vec3,
+        areas: &[Area],
+        triggers: &mut Vec<usize>,
+    ) -> bool {
+        let Some(object) = self.object(handle) else { return false };
+        let (space, level) = (&self.fixed.space, self.level());
+        let (from, start) = (object.position(), object.location);
+        let end = space.confirm(to, space.follow(from, start, to), areas);
+        let strays = !space.is_in_bounds(level, to, end) && space.is_in_bounds(level, from, start);
+        if !is_sane(to) || strays && !object.obeys(PhysicsFlags::NO_COLLISIONS) {
+            return false;
+        }
+        self.arrive(handle, to, end, areas, triggers);
+        true
+    }
+
+    pub(crate) fn arrive(
+        &mut self,
+        handle: Handle,
+        to: Vec3,
+        end: Location,
+        areas: &[Area],
+        triggers: &mut Vec<usize>,
+    ) -> Option<()> {
+        let object = self.object(handle)?;
+        let (from, start, jumps) = (object.position(), object.location, object.jumps);
+        let changes_room = start.room() != end.room();
+        if !self.triggers.is_empty() {
+            let mut faces = self.fixed.space.tripped(from, to, areas);
+            if changes_room {
+                faces.extend(self.fixed.space.portals_crossed(from, start, to));
+                triggers.extend(self.triggers_between(start.room(), end.room()));
+            }
+            triggers
+                .extend(faces.into_iter().flat_map(|(room, face)| self.triggers_on(room, face)));
+        }
+        if changes_room {
+            self.raise(Receiver::Object(handle), Event::ChangeRoom(end));
+        }
+        let object = self.object_mut(handle).filter(|object| object.jumps == jumps)?;
+        (object.pose.position, object.location) = (to, end);
+        if changes_room && handle == self.player.ship {
+            self.enter_room(end);
+        }
+        Some(())
+    }
+}
+
+impl Slide {
+    fn new(object: &Object, force: Vec3) -> Self {
+        Self {
+            handle: object.handle,
+            jumps: object.jumps,
+            seconds: STEP_SECONDS,
+            force,
+            passed: Vec::new(),
+            planes: Vec::new(),
+            shared: Vec3::ZERO,
+            triggers: Vec::new(),
+        }
+    }
+
+    fn respond(
+        &mut self,
+        object: &mut Object,
+        contact: &Contact,
+        response: Response,
+        used: f32,
+    ) -> Option<()> {
+        let (normal, velocity) = (contact.normal, object.velocity);
+        let inward = velocity.dot(normal).min(0.0);
+        match response {
+            Response::Stop => return None,
+            Response::PassThrough => {
+                self.passed.extend(match contact.surface {
+                    Surface::Object(other) => Some(other),
+                    _ => None,
+                });
+                return Some(());
+            }
+            Response::Bounce(strength) => object.velocity -= normal * inward * strength,
+            Response::Push(kept) => {
+                self.shared += normal * kept;
+                object.velocity -= normal * inward * OVERCLIP;
+            }
+            Response::Slide => {
+                object.velocity -= normal * inward * OVERCLIP;
+                if used <= NO_TIME {
+                    object.velocity += normal;
+                }
+                if object.object_type() == ObjectType::PLAYER {
+                    let speed = f32::midpoint(object.velocity.length(), velocity.length());
+                    object.velocity = object.velocity.normalize_or_zero() * speed;
+                }
+            }
+        }
+        self.force -= normal * self.force.dot(normal).min(0.0) * OVERCLIP;
+        object.velocity = self.along_crease(object.velocity, normal);
+        self.force = self.along_crease(self.force, normal);
+        self.planes.push(normal);
+        Some(())
+    }
+
+    /// If sliding on the latest surface leads into an earlier one, follows the groove between the
+    /// two. Without this the ship would rattle between them and stop.
+    fn along_crease(&self, motion: Vec3, latest: Vec3) -> Vec3 {
+        /// Facets of one curved wall are no groove.
+        const FACET_COSINE: f32 = 0.5;
+        let mut earlier = self.planes.iter().filter(|plane| plane.dot(latest) < FACET_COSINE);
+        let Some(&other) = earlier.rfind(|plane| plane.dot(motion) < 0.0) else { return motion };
+        let Some(groove) = other.cross(latest).try_normalize() else { return motion };
+        let outward = (other + latest).normalize_or_zero() * motion.length() * (OVERCLIP - 1.0);
+        motion.project_onto_normalized(groove) + outward
+    }
+}

@@ -1,0 +1,249 @@
+//! The pilot and the ship.
+
+mod flight;
+mod guns;
+mod inventory;
+mod powerups;
+mod upkeep;
+
+use adit_formats::table::ShipPage;
+use adit_level::Handle;
+
+pub use inventory::{Inventory, Item};
+
+use crate::objects::defaults::{LASER_SLOT, MISSILE_SLOT};
+use crate::{ControlMask, Controls, Object, SoundId, World};
+use guns::Trigger;
+
+/// The shields and the energy of a new ship.
+pub(crate) const FULL: f32 = 100.0;
+/// The most shields or energy that a ship can hold.
+pub(crate) const MOST: f32 = 200.0;
+/// The seconds of afterburner in a full tank.
+pub const FULL_TANK: f32 = 5.0;
+/// A ship's weapon slots: ten primaries, ten secondaries and the flare.
+pub const WEAPON_SLOTS: usize = 21;
+/// By difficulty, the missiles on a new ship.
+const FIRST_MISSILES: [f32; 5] = [7.0, 6.0, 5.0, 4.0, 3.0];
+
+/// How much the ship rights itself.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Levelling {
+    /// Not at all.
+    Off,
+    /// It rolls level.
+    Bank,
+    /// It rolls level, and brings its nose level when left alone.
+    #[default]
+    BankAndPitch,
+}
+
+/// The pilot's state. The shields are those of the ship's [`Object`]. The public fields may be
+/// changed at any time.
+#[derive(Clone, Debug)]
+pub struct Player {
+    /// From 0 to 200.
+    pub energy: f32,
+    /// The seconds of afterburner left, up to [`FULL_TANK`].
+    pub fuel: f32,
+    /// The keys held, the first in bit 0.
+    pub keys: u8,
+    /// The weapon slots held, slot 0 in bit 0. Only the laser and the concussion missile fire.
+    pub weapons: u32,
+    /// The ammunition of each slot.
+    pub ammo: [f32; WEAPON_SLOTS],
+    /// The controls that answer.
+    pub allowed: ControlMask,
+    /// Whether the headlight is on.
+    pub headlight: bool,
+    /// The seconds for which nothing harms the ship.
+    pub invulnerable_seconds: f32,
+    /// Multiplies thrust.
+    pub movement_factor: f32,
+    /// Multiplies the wait between shots.
+    pub recharge_factor: f32,
+    /// Multiplies damage to the ship.
+    pub armour_factor: f32,
+    /// How the ship rights itself indoors.
+    pub levelling_indoors: Levelling,
+    /// How the ship rights itself outdoors.
+    pub levelling_outdoors: Levelling,
+    pub(crate) ship: Handle,
+    pub(crate) inventory: Inventory,
+    /// The controls of the latest step, as limited.
+    pub(crate) controls: Controls,
+    /// The part of the ship's bank that comes from turning.
+    pub(crate) roll: f32,
+    pub(crate) next_thud: f32,
+    /// The object last touched, and the count of steps after the one in which that was.
+    pub(crate) last_touch: Option<(Handle, u64)>,
+    /// How red the view is, from 0 to 1.
+    pub(crate) pain: f32,
+    pub(crate) is_burning_fuel: bool,
+    pub(crate) start: usize,
+    /// The room whose waypoint the next ship appears at, instead of the start.
+    waypoint: Option<usize>,
+    seconds_to_respawn: Option<f32>,
+    rapid_fire_seconds: f32,
+    triggers: [Trigger; 2],
+    last_fired: f32,
+    last_steered: f32,
+    next_burn: f32,
+    /// How far thrust has stilled the ship's idle bobbing, from 0 to 1.
+    steadiness: f32,
+    afterburner_sound: Option<SoundId>,
+    engine_sound: Option<(bool, SoundId)>,
+}
+
+impl Player {
+    pub(crate) fn new(ship: Handle, start: usize, levelling: Levelling) -> Self {
+        Self {
+            energy: FULL,
+            fuel: FULL_TANK,
+            keys: 0,
+            weapons: 0,
+            ammo: [0.0; WEAPON_SLOTS],
+            allowed: ControlMask::all(),
+            headlight: false,
+            invulnerable_seconds: 0.0,
+            movement_factor: 1.0,
+            recharge_factor: 1.0,
+            armour_factor: 1.0,
+            levelling_indoors: levelling,
+            levelling_outdoors: levelling,
+            ship,
+            inventory: Inventory::default(),
+            controls: Controls::default(),
+            roll: 0.0,
+            next_thud: 0.0,
+            last_touch: None,
+            pain: 0.0,
+            is_burning_fuel: false,
+            start,
+            waypoint: None,
+            seconds_to_respawn: None,
+            rapid_fire_seconds: 0.0,
+            triggers: Default::default(),
+            last_fired: f32::NEG_INFINITY,
+            last_steered: 0.0,
+            next_burn: 0.0,
+            steadiness: 0.0,
+            afterburner_sound: None,
+            engine_sound: None,
+        }
+    }
+
+    /// The handle of the ship, which is the same all through a level.
+    pub fn ship(&self) -> Handle {
+        self.ship
+    }
+
+    /// False from the ship's destruction until the next one appears.
+    pub fn is_alive(&self) -> bool {
+        self.seconds_to_respawn.is_none()
+    }
+
+    /// Whether the afterburner is lit.
+    pub fn is_afterburning(&self) -> bool {
+        self.is_burning_fuel
+    }
+
+    /// The concussion missiles on board.
+    pub fn missiles(&self) -> u32 {
+        self.ammo[MISSILE_SLOT] as u32
+    }
+
+    /// What the pilot carries.
+    pub fn inventory(&self) -> &Inventory {
+        &self.inventory
+    }
+
+    /// The number of the start at which the next ship appears, unless a waypoint room was entered.
+    pub fn start(&self) -> usize {
+        self.start
+    }
+
+    /// Leaves the ship with its laser and no energy.
+    pub fn strip(&mut self) {
+        (self.weapons, self.ammo, self.energy) = (1 << LASER_SLOT, [0.0; WEAPON_SLOTS], 0.0);
+    }
+
+    /// Gives the pilot what a new ship has.
+    pub(crate) fn equip(&mut self, difficulty: usize) {
+        self.strip();
+        self.weapons |= 1 << MISSILE_SLOT;
+        self.ammo[MISSILE_SLOT] = FIRST_MISSILES[difficulty];
+        (self.energy, self.fuel, self.rapid_fire_seconds) = (FULL, FULL_TANK, 0.0);
+    }
+}
+
+/// What the pilot takes into the next level. See [`World::loadout`].
+#[derive(Clone, Debug, PartialEq)]
+pub struct Loadout {
+    shields: f32,
+    energy: f32,
+    weapons: u32,
+    ammo: [f32; WEAPON_SLOTS],
+    items: Vec<Item>,
+}
+
+impl World {
+    /// The pilot.
+    pub fn player(&self) -> &Player {
+        &self.player
+    }
+
+    /// The pilot, for changing.
+    pub fn player_mut(&mut self) -> &mut Player {
+        &mut self.player
+    }
+
+    /// The pilot's ship.
+    pub fn ship(&self) -> &Object {
+        self.objects.get(self.player.ship).expect("the ship is never removed")
+    }
+
+    /// The pilot's ship, for changing.
+    pub fn ship_mut(&mut self) -> &mut Object {
+        self.objects.get_mut(self.player.ship).expect("the ship is never removed")
+    }
+
+    /// The ship's page in the game's tables, or the defaults that stand in for it.
+    pub fn ship_page(&self) -> &ShipPage {
+        &self.fixed.ship
+    }
+
+    /// Weapons, mission items, and shields and energy above 100, for the next level's settings.
+    pub fn loadout(&self) -> Loadout {
+        let Player { energy, weapons, ammo, .. } = self.player;
+        let items = self.player.inventory.items().iter().filter(|item| item.outlasts_level());
+        let (shields, energy) = (self.ship().shields.max(FULL), energy.max(FULL));
+        Loadout { shields, energy, weapons, ammo, items: items.cloned().collect() }
+    }
+
+    pub(crate) fn load_out(&mut self, loadout: &Loadout) {
+        self.ship_mut().shields = loadout.shields;
+        let player = &mut self.player;
+        (player.energy, player.weapons, player.ammo) =
+            (loadout.energy, loadout.weapons, loadout.ammo);
+        for item in &loadout.items {
+            player.inventory.add(item.clone());
+        }
+    }
+
+    pub(crate) fn step_ship(&mut self, controls: &Controls) {
+        let controls = match self.player.is_alive() {
+            true => controls.limited(self.player.allowed),
+            false => Controls::default(),
+        };
+        let before = std::mem::replace(&mut self.player.controls, controls);
+        if controls.headlight && !before.headlight {
+            self.player.headlight ^= true;
+            self.play_sound(crate::sounds::HEADLIGHT, 1.0);
+        }
+        self.work_inventory(&controls, &before);
+        self.pull_triggers(&controls);
+        self.fly(&controls);
+        self.feel_room();
+    }
+}

@@ -1,0 +1,36 @@
+//! The names of the sound pages that the engine itself plays.
+
+pub(crate) const REFUEL: &str = "Refuel";
+pub(crate) const ROBOT_EXPLODES: [&str; 2] = ["DefaultRobotExplode1", "DefaultRobotExplode2"];
+pub(crate) const BUILDING_EXPLODES: &str = "DefaultBuildingExplode";
+pub(crate) const BREAKING_GLASS: &str = "BreakingGlass";
+pub(crate) const HIT_MELEE: &str = "Tear01";
+pub(crate) const AFTERBURNER: &str = "Afterburner";
+pub(crate) const PICKUP: &str = "Powerup pickup";
+pub(crate) const NOT_AVAILABLE: &str = "You don't have it BEEP";
+pub(crate) const HIT_WALL: &str = "HitWall";
+pub(crate) const AFTERBURNER_TAIL: &str = "AftrBrnrTail";
+pub(crate) const FORCE_FIELD: &str = "Forcefield bounce";
+pub(crate) const HEADLIGHT: &str = "Headlight1";
+pub(crate) const CONVERTER: &str = "Energy Converter";
+pub(crate) const INVULNERABLE_HIT: &str = "Metallic Door Hit";
+pub(crate) const LIGHTNING: &str = "Lightning";
+pub(crate) const HIT_ENERGY: &str = "HitEnergy";
+pub(crate) const HIT_MATTER: &str = "HitMatter";
+pub(crate) const HIT_BLAST: &str = "HitConcussion";
+pub(crate) const HIT_FIRE: &str = "HitFire";
+pub(crate) const IDLE: &str = "ShpIdle";
+pub(crate) const THRUST: &str = "ShpForwardThrust";
+pub(crate) const THRUST_RELEASE: &str = "ShpForwardThrRelease";
+pub(crate) const GOAL_COMPLETE: &str = "GoalComplete";
+pub(crate) const GAME_MESSAGE: &str = "GameMessageNotify";
+pub(crate) const CHANGE_ITEM: &str = "Change inventory item";
+pub(crate) const VOLATILE_HISS: &str = "VolatileHiss";
+pub(crate) const WEAPON_HITS_LAVA: &str = "WeaponHitLava";
+pub(crate) const WEAPON_HITS_WATER: &str = "WeaponHitWater";
+pub(crate) const INVULNERABILITY_ON: &str = "Invulnerability on";
+pub(crate) const INVULNERABILITY_OFF: &str = "Invulnerability off";
+pub(crate) const CLOAK_ON: &str = "Cloak on";
+pub(crate) const CLOAK_OFF: &str = "Cloak off";
+pub(crate) const THUNDER: [&str; 2] = ["ThunderA", "ThunderB"];
+pub(crate) const DOOR_LOCKED: &str = "DoorIsLocked";

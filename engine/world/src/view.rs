@@ -1,0 +1,212 @@
+//! The world as a scene, drawn between its last two steps.
+
+use std::borrow::Cow;
+
+use adit_formats::table::{WeaponFlags, WeaponPage};
+use adit_level::{ObjectType, PortalFlags};
+use adit_scene::{
+    Beam, Blend, Camera, Fog, Light, Look, ObjectClass, Picture, RoomChange, Scene, Sprite,
+};
+use glam::{Mat3, Vec3, Vec4};
+
+use crate::angles::tidy;
+use crate::effects::Particle;
+use crate::objects::{SHOT, defaults};
+use crate::{DeathFlags, Object, Pose, RoomState, STEP_SECONDS, World};
+
+const PAIN_TINT: Vec4 = Vec4::new(1.0, 0.1, 0.05, 0.45);
+const INFECTED_COLOR: Vec3 = Vec3::new(0.2, 0.9, 0.1);
+const STREAK_LENGTH: f32 = 5.0;
+/// Seen on an object that was given a radius of light but has no colour for it.
+const PLAIN_LIGHT: Vec3 = Vec3::ONE;
+
+impl Object {
+    /// Its pose between the last two steps: 0 is the earlier one and 1 is the present.
+    pub fn pose_between(&self, blend: f32) -> Pose {
+        let (before, now) = (self.previous.0, self.pose);
+        if before == now || blend >= 1.0 {
+            return now;
+        }
+        let mixed: Mat3 = before.orientation * (1.0 - blend) + now.orientation * blend;
+        Pose::new(before.position.lerp(now.position, blend), tidy(mixed))
+    }
+}
+
+fn bounded(blend: f32) -> f32 {
+    if blend < 1.0 { blend.max(0.0) } else { 1.0 }
+}
+
+impl World {
+    /// The view from the ship, shake included. `blend` is how far the frame lies between the
+    /// last two steps, from 0 to 1.
+    pub fn camera(&self, blend: f32) -> Camera {
+        let (pose, room) = self.seen_at(self.ship(), bounded(blend));
+        Camera::new(pose.position, pose.orientation * self.effects.jolt(), room)
+    }
+
+    /// What the pilot sees. See [`Self::camera`].
+    pub fn scene(&self, blend: f32) -> Scene {
+        let mut scene = self.draw(self.camera(blend), bounded(blend), true);
+        let pain = if self.player.is_alive() { self.player.pain } else { 1.0 };
+        if pain > 0.0 {
+            scene.tint = PAIN_TINT.with_w(PAIN_TINT.w * pain);
+        }
+        scene
+    }
+
+    /// What any camera sees, the ship included.
+    pub fn scene_from(&self, camera: Camera, blend: f32) -> Scene {
+        self.draw(camera, bounded(blend), false)
+    }
+
+    fn seen_at(&self, object: &Object, blend: f32) -> (Pose, Option<usize>) {
+        let (pose, (before, start)) = (object.pose_between(blend), object.previous);
+        let has_stayed = start.room() == object.location.room() || blend >= 1.0;
+        let location = if has_stayed {
+            object.location
+        } else {
+            self.follow(before.position, start, pose.position)
+        };
+        (pose, location.room())
+    }
+
+    fn draw(&self, camera: Camera, blend: f32, is_from_ship: bool) -> Scene {
+        let mut scene = Scene::new(camera);
+        scene.time = (self.time() - (1.0 - blend) * STEP_SECONDS).max(0.0);
+        self.draw_rooms(&mut scene, blend);
+        for object in self.objects().filter(|object| object.is_present()) {
+            let (pose, room) = self.seen_at(object, blend);
+            if object.object_type() == SHOT {
+                self.draw_shot(&mut scene, &object.kind.name, pose, room);
+                continue;
+            }
+            draw_light(&mut scene, object, pose);
+            if let Some(mut drawn) = self.model_of(object, pose, room).filter(|_| !object.hidden) {
+                drawn.is_viewer = is_from_ship && object.handle == self.player.ship;
+                scene.objects.push(drawn);
+            }
+        }
+        if self.player.headlight && self.player.is_alive() {
+            let pose = self.ship().pose_between(blend);
+            scene.lights.push(Light::headlight(pose.position, pose.orientation.z_axis));
+        }
+        self.draw_effects(&mut scene, blend);
+        scene
+    }
+
+    fn draw_rooms(&self, scene: &mut Scene, blend: f32) {
+        for (number, stored) in self.level().rooms.iter() {
+            let Some(now) = self.room(number) else { continue };
+            if let Some(door) = &now.door {
+                scene
+                    .doors
+                    .insert(number, door.previous + (door.opening() - door.previous) * blend);
+            }
+            let change = room_change(&RoomState::new(stored, Vec3::ZERO), now);
+            if change != RoomChange::default() {
+                scene.rooms.insert(number, change);
+            }
+        }
+        let drawn =
+            |(&side, flags): (_, &PortalFlags)| (side, flags.contains(PortalFlags::RENDERED));
+        scene.portals_drawn = self.portals.iter().map(drawn).collect();
+        scene.faces = self.faces.clone();
+    }
+
+    fn model_of(
+        &self,
+        object: &Object,
+        pose: Pose,
+        room: Option<usize>,
+    ) -> Option<adit_scene::Object> {
+        let name = object.kind.name.clone();
+        let (look, class) = match object.object_type() {
+            ObjectType::PLAYER if self.player.is_alive() => (Look::Ship(name), ObjectClass::Ship),
+            ObjectType::DOOR => (Look::Door(name), ObjectClass::Door),
+            ObjectType::ROBOT => (Look::Generic(name), ObjectClass::Robot),
+            ObjectType::POWERUP => (Look::Generic(name), ObjectClass::PowerUp),
+            other if other.is_generic() => (Look::Generic(name), ObjectClass::Other),
+            _ => return None,
+        };
+        let mut drawn = adit_scene::Object::new(look, pose.position, pose.orientation, room);
+        let fading = object.dying.filter(|dying| dying.death.flags.contains(DeathFlags::FADES));
+        let left = fading.map_or(1.0, |dying| (dying.seconds / dying.death.delay).min(1.0));
+        (drawn.class, drawn.placed, drawn.opacity) = (class, object.placed, object.opacity * left);
+        drawn.frame = object.playback.map(|playback| playback.frame());
+        drawn.deform = object.deform.current();
+        drawn.page_light = object.light == Default::default() && !object.is_wreck;
+        match class {
+            ObjectClass::Ship => {
+                drawn.thrust = self.player.controls.forward.max(self.player.is_burning_fuel.into())
+            }
+            ObjectClass::Robot | ObjectClass::Other => drawn.radius = Some(object.radius),
+            _ => {}
+        }
+        Some(drawn)
+    }
+
+    /// The page of a weapon. If the tables lack it, the default missile's, napalm's or laser's.
+    pub fn weapon_page(&self, name: &str) -> Cow<'_, WeaponPage> {
+        self.data().weapon(name).map_or_else(|| Cow::Owned(defaults::weapon(name)), Cow::Borrowed)
+    }
+
+    /// Adds a shot in flight to a scene.
+    pub fn draw_shot(&self, scene: &mut Scene, weapon: &str, pose: Pose, room: Option<usize>) {
+        let Pose { position, orientation } = pose;
+        let page = self.weapon_page(weapon);
+        if matches!(page, Cow::Borrowed(_)) && !page.look.is_empty() {
+            let shot =
+                adit_scene::Object::new(Look::Weapon(weapon.into()), position, orientation, room);
+            scene.objects.push(shot);
+            return;
+        }
+        let (color, tail) = (page.light.colour, position - orientation.z_axis * STREAK_LENGTH);
+        scene.lights.push(Light::new(position, page.light.radius, color));
+        let mut streak = Beam::new([tail, position], page.radius.min(0.5), color.extend(2.0));
+        let mut glow = Sprite::new(position, 2.0 * page.radius, Picture::Blob);
+        glow.color = color.extend(1.0);
+        if page.flags.contains(WeaponFlags::MATTER) {
+            (streak.color, streak.blend) = (Vec3::splat(0.5).extend(1.0), Blend::Alpha);
+            glow.position = tail;
+        }
+        scene.beams.push(streak);
+        scene.sprites.push(glow);
+    }
+
+    /// Adds to a scene the explosion of a weapon, `age` seconds old. An old one adds nothing.
+    pub fn draw_explosion(&self, scene: &mut Scene, weapon: &str, center: Vec3, age: f32) {
+        Particle::explosion(&self.weapon_page(weapon), center).draw(scene, age);
+    }
+}
+
+fn room_change(stored: &RoomState, now: &RoomState) -> RoomChange {
+    fn changed<T: PartialEq>(before: T, after: T) -> Option<T> {
+        (before != after).then_some(after)
+    }
+    let fog = |room: &RoomState| {
+        room.fog_on.then_some(Fog { color: room.fog.color, depth: room.fog.depth })
+    };
+    let mut change = RoomChange::default();
+    change.fog = changed(fog(stored), fog(now));
+    change.pulse = changed(stored.pulse, now.pulse);
+    change.strobe = changed(stored.strobe, now.strobe);
+    change.flicker = changed(stored.flicker, now.flicker);
+    change
+}
+
+/// The light of an object whose page no longer describes it.
+fn draw_light(scene: &mut Scene, object: &Object, pose: Pose) {
+    if object.infected && !object.hidden {
+        let mut halo = Sprite::new(pose.position, 1.5 * object.radius, Picture::Blob);
+        halo.color = INFECTED_COLOR.extend(0.5);
+        scene.sprites.push(halo);
+    }
+    let radius = object.light_radius();
+    if object.light == Default::default() || !(radius > 0.0 && radius.is_finite()) {
+        return;
+    }
+    let own = Some(object.kind.light().colour).filter(|&color| color != Vec3::ZERO);
+    let color = object.light.color.or(own).unwrap_or(PLAIN_LIGHT);
+    let sign = if object.light.negative { -1.0 } else { 1.0 };
+    scene.lights.push(Light::new(pose.position, radius, color * sign));
+}
