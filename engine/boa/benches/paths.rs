@@ -58,7 +58,7 @@ fn generated_levels() {
     for (name, generate) in
         [("corridors", generate::corridors as Generator), ("halls", generate::halls)]
     {
-        for rooms in [400, 1000, 4000] {
+        for rooms in [400, 4000] {
             let level = generate(rooms, rooms * FACES_PER_ROOM, 1).build().unwrap();
             let build = |mut level| (Table::build(&mut level, &Textures::default()), level);
             let [one, two] = [1, 2].map(|threads| median(threads, 3, || level.clone(), build));

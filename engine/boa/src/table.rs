@@ -68,7 +68,8 @@ impl Table {
     /// Builds everything but visibility on the current rayon pool, and brings the level's path
     /// points, small-portal flags, mine numbers and terrain regions up to date.
     ///
-    /// Up to [`Table::MAX_STORED_ROOMS`] the result is the 1999 editor's, bit for bit.
+    /// Up to the game's 400 rooms the result is the 1999 editor's, bit for bit. Past that, routes
+    /// are as short, but ties may fall differently.
     pub fn build(level: &mut Level, textures: &Textures) -> Result<(Self, Vec<Notice>), Error> {
         require_rooms(level, Self::MAX_ROOMS)?;
         let trusts_stored_costs = Status::of(level).paths_fit();

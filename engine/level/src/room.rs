@@ -117,7 +117,7 @@ pub struct Face {
     pub texture: u16,
     /// Index into the level's lightmap patches.
     pub lightmap: Option<u16>,
-    /// Scales the light that the face gives off, in quarters.
+    /// Scales the light that the face gives off, in quarters. The game reads a stored 186 as 4.
     pub light_multiplier: u8,
     /// Lights that glint on it.
     pub specular: Option<Box<Specular>>,

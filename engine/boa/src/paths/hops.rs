@@ -5,21 +5,22 @@
 //! choice of the last search that came by. A search only ever finds part of its source's
 //! shortest-path tree, so the trees are grown in parallel and the editor's order is then replayed.
 //!
-//! That replay takes time in proportion to the square of each route's length. Levels too large for
-//! any editor's table have nothing to match, and get one tree per destination instead.
+//! That replay takes time in proportion to the square of each route's length. Levels with more
+//! rooms than an editor allows have no table to match, and get one tree per destination instead.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
+use adit_level::{BoaChunk, limits};
 use rayon::prelude::*;
 
 use super::graph::{Edge, Graph};
+use crate::Place;
 use crate::table::add_hop;
-use crate::{Place, Table};
 
 /// The hops, indexed `to * side + from`. An entry without a route holds `side`.
 pub(super) fn next_hops(graph: &Graph, places: &[Place]) -> Vec<u16> {
-    if places.len() <= Table::MAX_STORED_ROOMS + adit_level::BoaChunk::REGIONS {
+    if places.len() <= limits::ROOMS + BoaChunk::REGIONS {
         replay(&trees(&graph.edges, places), places)
     } else {
         by_destination(graph, places)

@@ -33,7 +33,7 @@ pub(super) struct Chunk<'a> {
 
 /// Takes chunks from `reader` until it ends, only filler is left, or the terrain ends.
 pub(super) fn split<'a>(reader: &mut Reader<'a>, nested: bool) -> Result<Vec<Chunk<'a>>> {
-    const MOST_CHUNKS: usize = 10_000;
+    const MOST_CHUNKS: usize = 1000;
     // Transfer programs pad files with zeros or Ctrl-Z.
     let is_filler = |bytes: &[u8]| bytes.iter().all(|byte| matches!(byte, 0 | 0x1A));
     let mut chunks = Vec::new();

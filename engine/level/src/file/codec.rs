@@ -256,7 +256,10 @@ stored_as! {
 
 impl Field for Name {
     fn read(input: &mut Input) -> Result<Self> {
-        input.cstr().map(Name::from)
+        let bytes = input.cstr()?;
+        // Even the shortest allocation has a size of its own.
+        input.claim::<u8>(bytes.len().next_multiple_of(size_of::<Name>()))?;
+        Ok(bytes.into())
     }
 
     fn write(&self, output: &mut Output) -> Result<()> {

@@ -67,12 +67,11 @@ pub(super) fn read<T: Element>(input: &mut Input, count: usize) -> Result<Vec<T>
 
 /// Writes as the editors do, which code an array only if that takes fewer bytes than it has values.
 pub(super) fn write<T: Element>(values: &[T], output: &mut Output) -> Result<()> {
-    let runs = || values.chunk_by(T::eq).flat_map(|equal| equal.chunks(LONGEST_RUN.into()));
     let pays = |runs: usize| runs * (1 + size_of::<T>()) < values.len();
     // Counting changes is much quicker than finding runs, and rules out most lightmaps.
     let changes = values.iter().zip(values.iter().skip(1)).map(|(a, b)| u32::from(a != b));
     if pays(changes.sum::<u32>() as usize) {
-        let runs: Vec<(u8, T)> = runs().map(|run| (run.len() as u8, run[0])).collect();
+        let runs = runs(values);
         if pays(runs.len()) {
             output.u8(CODED);
             return runs.iter().try_for_each(|&(length, value)| {
@@ -84,6 +83,21 @@ pub(super) fn write<T: Element>(values: &[T], output: &mut Output) -> Result<()>
     output.u8(RAW);
     T::encode(values, output);
     Ok(())
+}
+
+/// The length and value of each run, taken greedily.
+fn runs<T: Element>(mut values: &[T]) -> Vec<(u8, T)> {
+    const BLOCK: usize = 16;
+    let mut runs = Vec::new();
+    while let Some(&value) = values.first() {
+        let longest = &values[..values.len().min(LONGEST_RUN.into())];
+        let blocks = longest.as_chunks().0.iter().take_while(|&&it| it == [value; BLOCK]).count();
+        let rest = longest[blocks * BLOCK..].iter().take_while(|&&it| it == value).count();
+        let length = blocks * BLOCK + rest;
+        runs.push((length as u8, value));
+        values = &values[length..];
+    }
+    runs
 }
 
 /// A terrain grid, which is packed from version 32 on.

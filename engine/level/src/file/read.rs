@@ -11,9 +11,11 @@ impl Level {
     /// The oldest version whose terrain the game can still read.
     pub const OLDEST_VERSION: u32 = 15;
     /// The size of the largest file that is read.
-    pub const MAX_FILE_SIZE: usize = 192 << 20;
+    pub const MAX_FILE_SIZE: usize = 64 << 20;
     /// The most memory that a level's data may unpack to.
-    pub const MAX_MEMORY: usize = 256 << 20;
+    pub const MAX_MEMORY: usize = 128 << 20;
+    /// The most portals that a room in a file may have. Faces can name only the first 128.
+    pub const MAX_PORTALS: usize = 1024;
 
     /// Reads a `.d3l` file and [validates](Level::validate) it.
     ///

@@ -1,6 +1,6 @@
 //! The `ROOM` and `RWND` chunks.
 
-use adit_bytes::{Context, Result};
+use adit_bytes::{Context, Error, ErrorKind, Place, Result};
 use glam::Vec2;
 
 use super::codec::*;
@@ -63,6 +63,7 @@ fn read_geometry(room: &mut Room, input: &mut Input) -> Result<()> {
     let vertices = input.count(size_of::<[f32; 3]>(), "vertices")?;
     let faces = input.count(1, "faces")?;
     let portals = input.count(1, "portals")?;
+    require_portals(portals, Place::Byte(input.offset()))?;
     if input.version >= 96 {
         room.name = input.get()?;
     }
@@ -84,7 +85,16 @@ fn read_geometry(room: &mut Room, input: &mut Input) -> Result<()> {
     Ok(())
 }
 
+fn require_portals(count: usize, place: Place) -> Result<()> {
+    if count <= Level::MAX_PORTALS {
+        return Ok(());
+    }
+    let cause = format!("{count} portals are more than the limit of {}", Level::MAX_PORTALS);
+    Err(Error::new(ErrorKind::TooLarge, place, cause))
+}
+
 fn write_geometry(room: &Room, output: &mut Output) -> Result<()> {
+    require_portals(room.portals.len(), Place::Whole)?;
     output.count(room.vertices.len(), "vertices")?;
     output.count(room.faces.len(), "faces")?;
     output.count(room.portals.len(), "portals")?;
