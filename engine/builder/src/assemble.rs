@@ -151,7 +151,7 @@ fn add_faces(level: &mut Level, number: usize, mesh: &Mesh) -> Result<(), Error>
 }
 
 fn locate_all(level: &mut Level, drafts: &[Draft]) -> Result<(), Error> {
-    let rooms = &level.rooms;
+    let (rooms, ground) = (&level.rooms, &level.terrain);
     let has_outdoors = rooms.iter().any(|(_, room)| room.is_external());
     let locate = |position: Vec3, is_door: bool, what: &dyn Fn() -> String| {
         let mut candidates = rooms
@@ -160,8 +160,11 @@ fn locate_all(level: &mut Level, drafts: &[Draft]) -> Result<(), Error> {
         let indoors = candidates
             .find(|&(number, _)| drafts[number].contains(position.as_dvec3()))
             .map(|(number, _)| Location::Room(number));
+        let is_above_ground = ground.height_at(position).is_some_and(|height| position.y >= height);
         let outdoors = || {
-            terrain::cell_at(position).filter(|_| has_outdoors && !is_door).map(Location::Terrain)
+            terrain::cell_at(position)
+                .filter(|_| has_outdoors && is_above_ground && !is_door)
+                .map(Location::Terrain)
         };
         indoors.or_else(outdoors).ok_or_else(|| Error::Nowhere { what: what(), position })
     };

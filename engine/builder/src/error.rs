@@ -20,7 +20,7 @@ pub enum Error {
     /// A trigger was to go on a portal that does not exist.
     #[error("rooms {0} and {1} are not joined")]
     NotJoined(usize, usize),
-    /// An object or a path node lies in no room, in a level that has no outdoors.
+    /// An object or a path node lies in no room, nor above the ground of a level that has buildings.
     #[error("{what} at {position} is in no room")]
     Nowhere {
         /// What was placed.

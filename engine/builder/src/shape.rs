@@ -28,7 +28,8 @@ struct Volume {
 pub struct Shape {
     surroundings: Matter,
     volumes: Vec<Volume>,
-    paint: Vec<(Vec<Plane>, Finish)>,
+    /// Walls within these planes get another finish, or with none are left out.
+    paint: Vec<(Vec<Plane>, Option<Finish>)>,
     loose: Vec<Surface>,
     pose: Pose,
     /// The first piece of unusable input, which the builder reports.
@@ -83,11 +84,21 @@ impl Shape {
 
     /// Gives another finish to whatever walls lie in a volume, once all carving and filling is done.
     #[must_use]
-    pub fn paint(mut self, brush: Brush, finish: impl Into<Finish>) -> Self {
+    pub fn paint(self, brush: Brush, finish: impl Into<Finish>) -> Self {
+        self.with_paint(&brush, Some(finish.into()))
+    }
+
+    /// Leaves out the walls that lie in a volume, as at the back of a building that a tunnel runs into.
+    #[must_use]
+    pub fn omit(self, brush: Brush) -> Self {
+        self.with_paint(&brush, None)
+    }
+
+    fn with_paint(mut self, brush: &Brush, finish: Option<Finish>) -> Self {
         if !brush.has_volume() {
             return self.faulty(FLAT_BRUSH);
         }
-        self.paint.push((brush.planes(), finish.into()));
+        self.paint.push((brush.planes(), finish));
         self
     }
 
@@ -145,8 +156,10 @@ impl Shape {
             })
         });
         let shell = merge_all(exposed.collect(), Surface::merged);
-        let painted =
-            self.paint.iter().fold(shell, |shell, (planes, finish)| painted(shell, planes, finish));
+        let painted = self
+            .paint
+            .iter()
+            .fold(shell, |shell, (planes, finish)| painted(shell, planes, finish.as_ref()));
         painted.iter().chain(&self.loose).map(|surface| surface.placed(&self.pose)).collect()
     }
 
@@ -239,7 +252,7 @@ pub struct Facet {
     pub material: Material,
 }
 
-fn painted(shell: Vec<Surface>, planes: &[Plane], finish: &Finish) -> Vec<Surface> {
+fn painted(shell: Vec<Surface>, planes: &[Plane], finish: Option<&Finish>) -> Vec<Surface> {
     let (mut kept, mut covered) = (Vec::new(), Vec::new());
     for surface in shell {
         match surface.polygon.divide(planes) {
@@ -252,6 +265,7 @@ fn painted(shell: Vec<Surface>, planes: &[Plane], finish: &Finish) -> Vec<Surfac
             None => kept.push(surface),
         }
     }
+    let Some(finish) = finish else { return kept };
     for polygon in merge_all(covered, Polygon::merged) {
         let material = finish.facing(polygon.plane.normal);
         kept.push(Surface::new(polygon, material, Role::Shell));

@@ -62,7 +62,7 @@ pub(super) fn ship(art: &Palette) -> Model {
         }
         shape = shape.fill(
             lying(6, &[(-4.8, 0.8), (-1.0, 0.8), (2.6, 0.25)]).placed(vec3(side * 2.8, -1.0, 0.0)),
-            &art.steel,
+            &art.iron,
         );
         parts.push(Part::glow(ENGINE_BLUE, 1.2, &art.blue_orb).at(vec3(side * 2.8, -1.0, -5.0)));
     }
@@ -110,13 +110,13 @@ pub(super) fn missile_powerup(art: &Palette) -> Model {
 /// A ball of light in a spinning cage.
 pub(super) fn caged_orb(art: &Palette, orb: &Material) -> Model {
     let cage = |bank: f32| {
-        hoop(8, 2.2, 0.5, &art.hull, &art.white).placed(Pose::default().turned(0.0, 0.0, bank))
+        hoop(8, 2.4, 0.25, &art.hull, &art.white).placed(Pose::default().turned(0.0, 0.0, bank))
     };
     assemble(
         [
             Part::new("cage", cage(60.0)).spinning(Vec3::Y, 2.0),
             Part::new("cage 2", cage(-30.0)).spinning(Vec3::Y, 3.0),
-            Part::sprite(orb, 2.6),
+            Part::sprite(orb, 3.4),
         ],
         &[],
     )
@@ -132,7 +132,7 @@ pub(super) fn key(art: &Palette) -> Model {
         .fill(bar([0.0, -2.0], [1.2, -1.4]), &art.amber);
     let shape = shape
         .fill(bow, &art.amber)
-        .carve(lying(6, &[(-1.0, 0.8), (1.0, 0.8)]).placed(Vec3::Y * 2.0), &art.steel);
+        .carve(lying(6, &[(-1.0, 0.8), (1.0, 0.8)]).placed(Vec3::Y * 2.0), &art.iron);
     assemble([Part::new("key", shape).spinning(Vec3::Y, 3.0)], &[])
 }
 
@@ -142,7 +142,7 @@ pub(crate) fn door_leaves(art: &Palette) -> [Shape; 2] {
         vec3(-DOORWAY.x / 2.0, -DOORWAY.y / 2.0, -1.5),
         vec3(0.0, DOORWAY.y / 2.0, 1.5),
     );
-    // Seen from behind a leaf's stripe would be at the hinge, so each is the front of one and the back of the other.
+
     [0.0, 180.0].map(|heading| {
         solid(leaf.clone(), &art.door).placed(Pose::default().turned(heading, 0.0, 0.0))
     })
@@ -167,7 +167,7 @@ pub(super) fn robot(art: &Palette) -> Model {
             Brush::beam(&bevelled_outline(1.8, 2.2, 0.4), Vec3::Z * -1.5, Vec3::Z * 4.0),
             &art.hazard,
         )
-        .fill(lying(6, &[(4.0, 1.4), (8.0, 0.05)]), &art.steel);
+        .fill(lying(6, &[(4.0, 1.4), (8.0, 0.05)]), &art.iron);
         Part::new("drill", shape)
             .at(vec3(side * 5.2, -0.5, 0.0))
             .turning(Vec3::X, &[side * 30.0, side * -30.0])
@@ -188,7 +188,7 @@ pub(super) fn lantern(art: &Palette) -> Model {
     let cap = |sign: f32| Brush::column(6, &[(sign * 1.4, 1.8), (sign * 2.6, 0.4)]);
     assemble(
         [
-            Part::new("caps", solid(cap(1.0), &art.steel).fill(cap(-1.0), &art.steel))
+            Part::new("caps", solid(cap(1.0), &art.iron).fill(cap(-1.0), &art.iron))
                 .spinning(Vec3::Y, 4.0),
             Part::sprite(&art.gold_orb, 5.0),
         ],
@@ -201,7 +201,7 @@ pub(super) fn gyroscope(art: &Palette) -> Model {
     let ring = |(radius, tilt, axis, seconds): (f32, f32, Vec3, f32)| {
         Part::new(
             "hoop",
-            hoop(16, radius, 4.0, &art.steel, &art.cyan).placed(Pose::default().turned(
+            hoop(16, radius, 3.6, &art.girder, &art.amber).placed(Pose::default().turned(
                 radius * 17.0,
                 tilt,
                 0.0,
@@ -224,7 +224,7 @@ pub(super) fn fan(art: &Palette) -> Model {
     let blades =
         (0..5).map(|index| blade.placed(Pose::default().turned(0.0, 0.0, index as f32 * 72.0)));
     let shape = blades
-        .fold(Shape::open_air(), |shape, blade| shape.fill(blade, &art.steel))
+        .fold(Shape::open_air(), |shape, blade| shape.fill(blade, &art.iron))
         .fill(lying(8, &[(-2.0, 3.0), (2.0, 3.0), (4.0, 1.0)]), &art.hazard);
     assemble([Part::new("rotor", shape).spinning(Vec3::Z, 2.5)], &[])
 }
@@ -235,9 +235,9 @@ pub(super) fn switch(art: &Palette) -> Model {
         Brush::beam(&bevelled_outline(12.0, 14.0, 2.0), Vec3::Z * -1.0, Vec3::ZERO),
         &art.hazard,
     )
-    .fill(Brush::beam(&bevelled_outline(7.0, 10.0, 1.0), Vec3::ZERO, Vec3::Z), &art.steel);
+    .fill(Brush::beam(&bevelled_outline(7.0, 10.0, 1.0), Vec3::ZERO, Vec3::Z), &art.iron);
     let tip = vec3(0.0, 3.5, 4.0);
-    let lever = solid(Brush::beam(&regular_outline(4, 0.5), Vec3::ZERO, tip), &art.steel).fill(
+    let lever = solid(Brush::beam(&regular_outline(4, 0.5), Vec3::ZERO, tip), &art.iron).fill(
         Brush::beam(&regular_outline(6, 0.9), tip - Vec3::X * 2.5, tip + Vec3::X * 2.5),
         &art.red,
     );
@@ -253,7 +253,7 @@ pub(super) fn switch(art: &Palette) -> Model {
 /// A nozzle that scripts make steam come out of.
 pub(super) fn vent(art: &Palette) -> Model {
     assemble(
-        [Part::new("nozzle", solid(Brush::column(6, &[(0.0, 3.0), (3.0, 1.6)]), &art.steel))],
+        [Part::new("nozzle", solid(Brush::column(6, &[(0.0, 3.0), (3.0, 1.6)]), &art.iron))],
         &[(Vec3::Y * 3.5, Vec3::Y)],
     )
 }

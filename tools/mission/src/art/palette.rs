@@ -22,6 +22,8 @@ pub(crate) struct Palette {
     pub plating: Material,
     pub deck: Material,
     pub steel: Material,
+    /// Steel without the shine, which on a model would be taken for transparency.
+    pub iron: Material,
     pub girder: Material,
     pub pipes: Material,
     pub hazard: Material,
@@ -35,6 +37,7 @@ pub(crate) struct Palette {
     pub lava: Material,
     pub fire: Material,
     pub crystal: Material,
+    pub beryl: Material,
     pub plasma: Material,
     pub aura: Material,
     pub force_field: Material,
@@ -57,6 +60,9 @@ impl Palette {
         let lamp = |name, tint| {
             Texture::new(name, 32, move |at| patterns::lamp(at, tint)).glowing(tint * 40.0)
         };
+        let crystal = |name, tint| {
+            Texture::new(name, 64, move |at| patterns::crystal(at, tint)).glowing(tint * 4.2)
+        };
         let orb = |name, tint| {
             Texture::new(name, 32, move |at| patterns::orb(at, tint)).flagged(Flags::ADDITIVE)
         };
@@ -66,9 +72,11 @@ impl Palette {
             blocks: add(Texture::new("Blocks", 128, patterns::blocks))?.tiled(28.0),
             plating: add(Texture::new("Plating", 128, patterns::plating))?.panels(22.0),
             deck: add(Texture::new("Deck", 128, patterns::deck))?.tiled(20.0),
-            steel: add(Texture::new("Steel", 64, patterns::steel).flagged(Flags::METAL))?
+            steel: add(Texture::new("Steel", 128, patterns::steel).flagged(Flags::METAL))?
                 .panels(12.0)
                 .shiny(),
+            iron: add(Texture::new("Iron", 64, |at| patterns::steel(at).with_alpha(1.0)))?
+                .panels(12.0),
             girder: add(Texture::new("Girder", 64, patterns::girder))?.strip(),
             pipes: add(Texture::new("Pipes", 64, patterns::pipes))?.strip(),
             hazard: add(Texture::new("Hazard", 32, patterns::hazard))?.tiled(6.0),
@@ -97,7 +105,7 @@ impl Palette {
             lava: add(Texture::new("Lava", 128, patterns::lava)
                 .flagged(Flags::LAVA)
                 .sliding(0.0, -14.0)
-                .glowing(vec3(3.6, 1.15, 0.25)))?
+                .glowing(vec3(3.4, 1.4, 0.35)))?
             .tiled(44.0),
             fire: add(Texture::new("Fire", 128, |at| Dab::flat(patterns::heat(at.y * at.y)))
                 .flagged(Flags::ADDITIVE | Flags::FLY_THROUGH)
@@ -105,15 +113,13 @@ impl Palette {
             .fitted()
             .unlit()
             .shadowless(),
-            crystal: add(
-                Texture::new("Crystal", 64, patterns::crystal).glowing(vec3(2.6, 1.0, 5.0))
-            )?
-            .fitted(),
+            crystal: add(crystal("Amethyst", vec3(0.62, 0.2, 1.0)))?.fitted(),
+            beryl: add(crystal("Beryl", vec3(0.05, 0.85, 0.8)))?.fitted(),
             plasma: add(Texture::new("Plasma", 64, |at| {
                 Dab::flat(patterns::plasma(at).colour + CYAN * 0.55)
             })
             .sliding(0.0, 1.5)
-            .glowing(CYAN * 14.0))?
+            .glowing(CYAN * 8.0))?
             .tiled(24.0),
             aura: add(Texture::new("Aura", 64, patterns::plasma)
                 .flagged(Flags::ADDITIVE | Flags::FLY_THROUGH)
@@ -135,7 +141,7 @@ impl Palette {
             blast: add(Texture::animated("Blast", 32, 8, patterns::blast).flagged(Flags::ADDITIVE))?,
             amber: add(lamp("Amber Lamp", AMBER))?.fitted().with_corona(),
             cyan: add(lamp("Cyan Lamp", CYAN))?.fitted().glowing(CYAN * 12.0),
-            white: add(lamp("White Lamp", WHITE))?.fitted().glowing(WHITE * 20.0),
+            white: add(lamp("White Lamp", WHITE))?.fitted().glowing(WHITE * 30.0),
             red: add(lamp("Red Lamp", RED))?.fitted().with_corona(),
             green: add(lamp("Green Lamp", GREEN))?.fitted().glowing(GREEN * 12.0),
             blue_orb: add(orb("Blue Orb", vec3(0.15, 0.45, 1.0)))?.fitted(),
@@ -248,25 +254,25 @@ impl Texture {
 fn flames() -> Procedural {
     const RISING_EMBERS: u8 = 4;
     let palette = std::array::from_fn(|level| {
-        let colour = patterns::heat((level as f32 / 150.0).min(1.0).sqrt());
+        let colour = patterns::heat(level as f32 / 250.0);
         PixelFormat::Argb1555.pack((colour.extend(1.0) * 255.0).as_u8vec4().into())
     });
     let emitter = |index: u8| {
-        let from_middle = (2 * index).abs_diff(15);
+        let from_middle = (2 * index).abs_diff(8);
         Emitter {
             kind: RISING_EMBERS,
             period: 0,
-            speed: 255 - 12 * from_middle,
+            speed: 255 - 14 * from_middle,
             size: 0,
-            start: [34 + 4 * index, 112 + index % 3 * 3],
+            start: [40 + 6 * index, 112 + index % 3 * 3],
             end: [0; 2],
         }
     };
     Procedural {
         palette,
-        heat: 236,
+        heat: 226,
         step_interval: 0.03,
-        emitters: (0..16).map(emitter).collect(),
+        emitters: (0..9).map(emitter).collect(),
         ..Procedural::default()
     }
 }

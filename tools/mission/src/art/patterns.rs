@@ -112,11 +112,11 @@ pub(super) fn deck(at: Vec2) -> Dab {
 pub(super) fn steel(at: Vec2) -> Dab {
     let mut dab = plates(at, &[[0.0, 0.0, 1.0, 1.0]], Vec3::ONE, 51);
     // Grey, since four bits a channel would turn any tint into blotches.
-    dab.colour = Vec3::splat(0.6 * dab.colour.y);
+    dab.colour = Vec3::splat(0.68 * dab.colour.y);
     let groove = ramp(0.0, 0.03, inset(at, [0.36, 0.14, 0.64, 0.86]));
     dab.height -= groove;
     dab.colour *= (1.0 - 0.25 * groove) * (0.92 + 0.16 * smooth(at, ivec2(48, 2), 52));
-    dab.with_alpha((0.3 - 0.25 * groove) * ramp(0.2, 0.6, clouds(at, 4, 53)))
+    dab.with_alpha(0.14 * (1.0 - groove))
 }
 
 pub(super) fn girder(at: Vec2) -> Dab {
@@ -163,15 +163,19 @@ pub(super) fn grate(at: Vec2) -> Dab {
         .with_alpha(ramp(0.24, 0.2, bar))
 }
 
+/// One leaf, the same from both sides.
 pub(super) fn door(at: Vec2) -> Dab {
-    const LAYOUT: [[f32; 4]; 4] =
-        [[0.0, 0.0, 0.8, 0.3], [0.0, 0.3, 0.8, 0.7], [0.0, 0.7, 0.8, 1.0], [0.8, 0.0, 1.0, 1.0]];
-    let mut dab = plates(at, &LAYOUT, vec3(0.62, 0.66, 0.66), 111);
-    let edge = ramp(0.0, 0.01, inset(at, [0.82, 0.02, 0.98, 0.98]));
+    const LAYOUT: [[f32; 4]; 3] =
+        [[0.12, 0.0, 0.88, 0.3], [0.12, 0.3, 0.88, 0.7], [0.12, 0.7, 0.88, 1.0]];
+    if bands(at.x, 1.0) < 0.24 {
+        return Dab::flat(
+            hazard((at * vec2(2.0, 3.0)).fract()).colour * ramp(0.0, 0.03, bands(at.x, 1.0)),
+        );
+    }
+    let mut dab = plates(at, &LAYOUT, vec3(0.66, 0.7, 0.7), 111);
     let ribs =
-        ramp(0.0, 0.03, inset(at, [0.1, 0.37, 0.7, 0.63])) * ramp(0.2, 0.5, bands(at.y, 15.0));
-    dab.colour =
-        dab.colour.lerp(hazard((at * vec2(2.0, 3.0)).fract()).colour, edge) * (1.0 - 0.45 * ribs);
+        ramp(0.0, 0.03, inset(at, [0.22, 0.37, 0.78, 0.63])) * ramp(0.2, 0.5, bands(at.y, 15.0));
+    dab.colour *= 1.0 - 0.45 * ribs;
     dab.height -= ribs;
     dab
 }
@@ -213,13 +217,11 @@ pub(super) fn lava(at: Vec2) -> Dab {
     Dab::flat(heat(0.1 + 0.58 * molten + 0.2 * clouds(at, 12, 154)) + vec3(0.06, 0.03, 0.02))
 }
 
-pub(super) fn crystal(at: Vec2) -> Dab {
-    let shard = stones(at, ivec2(5, 2), 161);
-    Dab::flat(
-        vec3(0.3, 0.1, 0.75)
-            .lerp(vec3(0.8, 0.45, 1.0), 0.6 * shard.luck + 0.4 * clouds(at, 3, 162))
-            + 0.3 * ramp(0.08, 0.0, shard.inset),
-    )
+/// One facet, dark along one edge and bright along the other. It does not tile.
+pub(super) fn crystal(at: Vec2, tint: Vec3) -> Dab {
+    let flaw = stones(at, ivec2(3, 4), 161);
+    let depth = 0.28 + 0.6 * at.x * at.x + 0.3 * (1.0 - at.y) + 0.16 * (flaw.luck - 0.5);
+    Dab::flat(tint * depth + 0.45 * ramp(0.7, 1.1, depth) + 0.4 * ramp(0.95, 1.0, at.x))
 }
 
 pub(super) fn plasma(at: Vec2) -> Dab {

@@ -54,7 +54,7 @@ pub(super) fn build(art: &Palette) -> Builder {
     builder.join_in_turn(&[stations[1], gate, approach, lift]);
     exit_trigger(&mut builder, lift, foot, "It is on the far side of the ring.");
 
-    builder.start(facing([0.0, 20.0, -RING - 12.0], NORTH));
+    builder.start(facing([0.0, 20.0, -RING + 20.0], NORTH));
     place(&mut builder, ObjectType::BUILDING, names::GYROSCOPE, "Gyroscope", vec3(0.0, 20.0, 0.0));
     builder.object(ObjectType::POWERUP, names::SHIELD, vec3(-RING - STATION, 20.0, 1.0));
     builder.object(ObjectType::POWERUP, names::ENERGY, vec3(RING + STATION, 20.0, 1.0));

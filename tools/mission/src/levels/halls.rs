@@ -6,7 +6,9 @@ use glam::{Vec3, vec3};
 use super::kit::{EAST, Fittings, NORTH, SOUTH, WEST, bar, block, downward, facing, stub, vault};
 use crate::art::Palette;
 
-pub(super) const REACTOR: [f32; 3] = [0.0, 0.0, 300.0];
+const REACTOR: [f32; 3] = [0.0, 0.0, 300.0];
+/// Where the pairs of pillars stand along the nave.
+pub(super) const PILLARS: [f32; 4] = [34.0, 84.0, 136.0, 186.0];
 
 /// A vaulted hall with two rows of pillars and a polished floor.
 pub(super) fn nave(art: &Palette) -> Shape {
@@ -23,19 +25,29 @@ pub(super) fn nave(art: &Palette) -> Shape {
             stone.with_slopes(&plating),
         )
         .paint(block([-30.0, -1.0, 0.0], [30.0, 0.0, LENGTH]), &art.marble);
-    for z in [34.0, 84.0, 136.0, 186.0] {
+    for z in PILLARS {
         shape = shape.fill(bar(3.0, [-20.0, 101.5, z], [20.0, 101.5, z]), &art.girder);
         for (side, inward) in [(-1.0, EAST), (1.0, WEST)] {
             shape = shape
                 .fill(bar(2.9, [side * 41.0, 73.0, z], [side * 16.0, 102.0, z]), &art.girder)
                 .fill(bar(2.5, [side * 42.0, 54.0, z], [side * 70.0, 54.0, z]), &art.girder)
-                .pillar(&art.steel, &art.blocks, [side * 42.0, 0.0, z], 6.0, 78.0)
+                .pillar(
+                    &art.steel.clone().panels(24.0),
+                    &art.blocks,
+                    [side * 42.0, 0.0, z],
+                    6.0,
+                    78.0,
+                )
                 .lamp(art, &art.amber, facing([side * 36.0, 34.0, z], inward), [2.2, 7.0])
                 .inlay(&art.cyan, facing([side * 70.0, 20.0, z], inward), [1.6, 26.0]);
         }
     }
     for z in [59.0, 110.0, 161.0, 204.0] {
-        shape = shape.inlay(&art.white, downward([0.0, 104.0, z]), [5.0, 18.0]);
+        shape = shape.inlay(
+            &art.white.clone().glowing(vec3(4.0, 6.0, 10.0)),
+            downward([0.0, 104.0, z]),
+            [5.0, 18.0],
+        );
         for side in [-1.0, 1.0] {
             shape = shape.inlay(&art.cyan, downward([side * 31.0, 0.0, z]), [1.2, 24.0]);
         }
@@ -53,9 +65,26 @@ pub(super) fn reactor(art: &Palette) -> Shape {
         Brush::column(8, &[(-56.0, 50.0), (-26.0, 80.0), (125.0, 80.0), (160.0, 40.0)]),
         Finish::new(&art.deck, &plating, &art.deck).with_slopes(&art.blocks),
     );
+    let band = |bottom: f32, top: f32| Brush::column(8, &[(bottom, 80.0), (top, 80.0)]);
+    shape = shape.carve(band(-26.0, 2.0), &art.blocks).carve(band(42.0, 54.0), &art.pipes);
+    shape = shape.paint(
+        Brush::beam(
+            &bevelled_outline(58.0, 34.0, 7.0),
+            vec3(79.0, 72.0, 0.0),
+            vec3(81.0, 72.0, 0.0),
+        ),
+        &art.hazard,
+    );
+    for heading in [0.0, 90.0, 180.0, 270.0] {
+        let turn = facing([0.0; 3], heading);
+        shape = shape
+            .fill(bar(3.0, [-34.0, 110.0, 77.0], [34.0, 110.0, 77.0]).placed(turn), &art.girder)
+            .lamp(art, &art.amber, turn.then(facing([0.0, 118.0, 80.0], SOUTH)), [24.0, 2.0]);
+    }
     for heading in [45.0, 135.0, 225.0, 315.0] {
         let turn = facing([0.0; 3], heading);
         shape = shape
+            .fill(bar(3.0, [-34.0, 110.0, 77.0], [34.0, 110.0, 77.0]).placed(turn), &art.girder)
             .fill(vault(&[[7.0, -56.0], [7.0, 160.0]], 71.0, 80.0).placed(turn), &art.steel)
             .fill(bar(3.0, [0.0, 134.0, 72.0], [0.0, 116.0, 14.0]).placed(turn), &art.girder)
             .fill(bar(3.0, [0.0, -30.0, 72.0], [0.0, -8.0, 16.0]).placed(turn), &art.girder);
@@ -66,7 +95,8 @@ pub(super) fn reactor(art: &Palette) -> Shape {
     }
     shape
         .veil(&art.aura, 12.0, 14.0, 90.0)
-        .fill(Brush::column(8, &[(0.0, 6.0), (100.0, 6.0)]), &art.plasma)
+        .fill(Brush::column(8, &[(0.0, 8.0), (36.0, 8.0), (50.0, 1.5)]), &art.plasma)
+        .fill(Brush::column(8, &[(54.0, 1.5), (68.0, 8.0), (100.0, 8.0)]), &art.plasma)
         .fill(Brush::column(8, &[(-56.0, 34.0), (8.0, 15.0)]), &art.plating)
         .fill(
             Brush::column(8, &[(8.0, 18.0), (14.0, 18.0)]),
@@ -161,15 +191,25 @@ pub(super) fn control_room(art: &Palette) -> Shape {
             [13.0, 13.0],
         );
     }
+    for x in [112.0, 136.0] {
+        shape = shape.inlay(&art.cyan, downward([x, 49.0, 305.0]), [1.2, 40.0]).lamp(
+            art,
+            &art.amber,
+            facing([x, 72.0, 260.0], NORTH),
+            [8.0, 2.0],
+        );
+    }
+    for z in [267.0, 337.0] {
+        shape = shape.lamp(art, &art.screen, facing([96.0, 72.0, z], EAST), [9.0, 9.0]);
+    }
     let desk = Brush::hull([270.0, 340.0].into_iter().flat_map(|z| {
         [vec3(204.0, 49.0, z), vec3(204.0, 63.0, z), vec3(194.0, 59.0, z), vec3(198.0, 49.0, z)]
     }));
-    shape.fill(desk, &art.steel).lamp(
-        art,
-        &art.amber,
-        facing([160.0, 83.0, 350.0], SOUTH),
-        [6.0, 1.5],
-    )
+    shape
+        .fill(bar(2.5, [108.0, 93.0, 260.0], [108.0, 93.0, 350.0]), &art.girder)
+        .fill(bar(2.5, [142.0, 93.0, 260.0], [142.0, 93.0, 350.0]), &art.girder)
+        .fill(desk, &art.steel)
+        .lamp(art, &art.amber, facing([160.0, 83.0, 350.0], SOUTH), [6.0, 1.5])
 }
 
 /// Widens to the mouth of the mine.
@@ -182,11 +222,10 @@ pub(super) fn hangar(art: &Palette) -> Shape {
     shape =
         shape.carve(vault(&[[48.0, 2.0], [48.0, 42.0], [35.0, 55.0]], 634.0, 640.0), &art.hazard);
     for z in [540.0, 572.0, 604.0] {
-        shape = shape.fill(bar(2.5, [-42.0, 57.5, z], [42.0, 57.5, z]), &art.girder).inlay(
-            &art.cyan,
-            downward([0.0, 2.0, z + 8.0]),
-            [1.5, 12.0],
-        );
+        shape = shape
+            .fill(bar(2.5, [-42.0, 57.5, z], [42.0, 57.5, z]), &art.girder)
+            .inlay(&art.cyan, downward([0.0, 2.0, z + 8.0]), [1.5, 12.0])
+            .inlay(&art.white, downward([0.0, 60.0, z - 14.0]), [18.0, 2.0]);
         for (side, inward) in [(-1.0, EAST), (1.0, WEST)] {
             shape = shape
                 .fill(bar(2.5, [side * 52.0, 2.0, z], [side * 52.0, 48.0, z]), &art.girder)

@@ -144,12 +144,13 @@ pub(super) struct Lining {
 impl Lining {
     pub(super) fn steel(art: &Palette, lamp: &Material) -> Self {
         let bays = Finish::new(&art.deck, &art.plating, &art.plating).with_slopes(&art.pipes);
-        Self { bays, ribs: (&art.steel).into(), lamp: lamp.clone(), wall_lamps: true }
+        Self { bays, ribs: (&art.iron).into(), lamp: lamp.clone(), wall_lamps: true }
     }
 
     pub(super) fn rock(art: &Palette) -> Self {
+        let rock = art.rock.clone().tiled(26.0);
         Self {
-            bays: Finish::new(&art.dust, &art.rock, &art.rock),
+            bays: Finish::new(&art.dust.clone().tiled(26.0), &rock, &rock),
             ribs: (&art.girder).into(),
             lamp: art.amber.clone(),
             wall_lamps: false,

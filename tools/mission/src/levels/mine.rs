@@ -18,8 +18,13 @@ pub(super) fn build(art: &Palette) -> Builder {
     let reactor = builder.named_room("Reactor", halls::reactor(art));
     builder.join(nave, reactor);
     builder.mirror(nave, art.marble.texture());
-    builder.start(facing([-13.0, 17.0, 40.0], 5.0).turned(0.0, -9.0, 0.0));
-    builder.light(Light::point(vec3(0.0, 40.0, 250.0), vec3(0.05, 0.4, 0.6), 170.0));
+    builder.start(facing([-10.0, 14.0, 24.0], 3.0).turned(0.0, -7.0, 0.0));
+    builder.light(Light::point(vec3(0.0, 40.0, 250.0), vec3(0.03, 0.25, 0.4), 150.0));
+    for z in halls::PILLARS {
+        for x in [-27.0, 27.0] {
+            builder.light(Light::point(vec3(x, 34.0, z), vec3(1.3, 0.62, 0.16), 62.0));
+        }
+    }
     place(
         &mut builder,
         ObjectType::BUILDING,
@@ -42,7 +47,8 @@ pub(super) fn build(art: &Palette) -> Builder {
 
 /// Two loops, through the cistern, the foundry and the cave with the key.
 fn west_wing(builder: &mut Builder, art: &Palette, nave: usize, reactor: usize) {
-    let (steel, rock) = (Lining::steel(art, &art.white), Lining::rock(art));
+    let (steel, rock) =
+        (Lining::steel(art, &art.white.clone().glowing(vec3(40.0, 38.0, 34.0))), Lining::rock(art));
     let conduit = builder.named_room(
         "Conduit",
         tunnel(art, &steel, 3, straight([-70.0, 20.0, 110.0], [-150.0, 20.0, 110.0])),
@@ -54,9 +60,9 @@ fn west_wing(builder: &mut Builder, art: &Palette, nave: usize, reactor: usize) 
         tunnel(art, &steel, 3, straight([-160.0, 20.0, 300.0], [-80.0, 20.0, 300.0])),
     );
     builder.join_in_turn(&[nave, conduit, cistern, foundry, feed, reactor]);
-    builder.fog(cistern, vec3(0.03, 0.26, 0.25), 300.0);
-    builder.fog(foundry, vec3(0.42, 0.11, 0.02), 420.0);
-    builder.ambient(foundry, vec3(0.14, 0.07, 0.05));
+    builder.fog(cistern, vec3(0.01, 0.16, 0.18), 340.0);
+    builder.fog(foundry, vec3(0.3, 0.07, 0.01), 700.0);
+    builder.ambient(foundry, vec3(0.06, 0.05, 0.07));
 
     let south = builder.named_room(
         "South Drift",
@@ -72,7 +78,7 @@ fn west_wing(builder: &mut Builder, art: &Palette, nave: usize, reactor: usize) 
         tunnel(art, &rock, 4, straight([-440.0, 20.0, 300.0], [-320.0, 20.0, 300.0])),
     );
     builder.join_in_turn(&[cistern, south, cave, turn, north, foundry]);
-    builder.ambient(cave, vec3(0.05, 0.07, 0.16));
+    builder.ambient(cave, vec3(0.02, 0.04, 0.1));
 
     let key = place(builder, ObjectType::POWERUP, names::KEY, "Key", KEY);
     let goal =
@@ -87,7 +93,7 @@ fn west_wing(builder: &mut Builder, art: &Palette, nave: usize, reactor: usize) 
             .map(Vec3::from);
     builder.path("Lantern Round", &round);
     place(builder, ObjectType::ROBOT, names::LANTERN, "Lantern", round[3]);
-    place(builder, ObjectType::BUILDING, names::VENT, "Steam Vent", vec3(-302.0, -4.0, 212.0));
+    place(builder, ObjectType::BUILDING, names::VENT, "Steam Vent", vec3(-302.0, -3.9, 212.0));
     place(
         builder,
         ObjectType::ROBOT,
@@ -102,8 +108,8 @@ fn west_wing(builder: &mut Builder, art: &Palette, nave: usize, reactor: usize) 
         "Foundry Digger",
         facing([-205.0, 30.0, 345.0], 215.0),
     );
-    builder.start(facing([-166.0, 14.0, 60.0], -48.0));
-    builder.start(facing([-252.0, 24.0, 200.0], 6.0));
+    builder.start(facing([-232.0, 12.0, 44.0], -6.0).turned(0.0, -4.0, 0.0));
+    builder.start(facing([-254.0, 28.0, 196.0], 8.0));
     builder.start(facing([-470.0, 22.0, 116.0], -100.0));
 }
 

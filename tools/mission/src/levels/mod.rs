@@ -18,7 +18,7 @@ use crate::art::Palette;
 pub(crate) fn make(art: &Palette) -> Result<Vec<(&'static str, Level)>> {
     let mut lighting = Lighting::default();
     (lighting.spacing, lighting.rays) = (4, 6);
-    lighting.ambient = vec3(0.05, 0.06, 0.09);
+    lighting.ambient = vec3(0.045, 0.055, 0.08);
     (lighting.towards_sun, lighting.sun, lighting.sky) =
         (outdoors::TOWARDS_SUN, vec3(1.15, 0.72, 0.42), vec3(0.15, 0.15, 0.28));
     let lit = |(stem, mut builder): (&'static str, Builder)| {

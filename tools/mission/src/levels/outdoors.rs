@@ -56,8 +56,8 @@ pub(super) fn land_and_sky(builder: &mut Builder, art: &Palette) {
         ),
         satellite(
             art.planet.texture(),
-            vec3(0.04, 0.43, 0.9),
-            6800.0,
+            vec3(0.1, 0.39, 0.92),
+            6000.0,
             SatelliteFlags::empty(),
             Vec3::ZERO,
         ),
@@ -94,12 +94,10 @@ pub(super) fn gatehouse(art: &Palette) -> Shape {
             [4.0, 4.0],
         );
     }
-    shape.fill(block([-56.0, 66.0, 640.0], [56.0, 76.0, 650.0]), &art.girder).lamp(
-        art,
-        &art.cyan,
-        facing([0.0, 94.0, 640.0], NORTH),
-        [70.0, 3.0],
-    )
+    shape
+        .omit(block([-99.0, -9.0, 571.0], [99.0, 130.0, 572.0]))
+        .fill(block([-56.0, 66.0, 640.0], [56.0, 76.0, 650.0]), &art.girder)
+        .lamp(art, &art.cyan, facing([0.0, 94.0, 640.0], NORTH), [70.0, 3.0])
 }
 
 /// The head of the lift shaft.

@@ -1,6 +1,6 @@
 //! The west of the mine: the cistern, the foundry and the crystal cave.
 
-use adit_builder::{Brush, Finish, Pose, Shape, sin_cos};
+use adit_builder::{Brush, Finish, Material, Pose, Shape, regular_outline, sin_cos};
 use fastrand::Rng;
 use glam::{Vec3, vec3};
 
@@ -22,7 +22,7 @@ pub(super) fn cistern(art: &Palette) -> Shape {
         );
         for z in [55.0, 110.0, 160.0] {
             shape = shape.inlay(
-                &art.white.clone().glowing(vec3(14.0, 30.0, 30.0)),
+                &art.white.clone().glowing(vec3(26.0, 44.0, 50.0)),
                 downward([x, 66.0, z]),
                 [6.0, 6.0],
             );
@@ -32,22 +32,14 @@ pub(super) fn cistern(art: &Palette) -> Shape {
         for z in [78.0, 142.0] {
             shape = shape.pillar(&art.blocks, &art.steel, [x, -10.0, z], 6.0, 54.0);
             for (offset, heading) in [(-6.0, SOUTH), (6.0, NORTH)] {
-                shape = shape.lamp(
-                    art,
-                    &art.green,
-                    facing([x, 10.0, z + offset], heading),
-                    [1.6, 10.0],
-                );
+                shape =
+                    shape.lamp(art, &art.amber, facing([x, 22.0, z + offset], heading), [2.0, 7.0]);
             }
         }
     }
     shape
         .fill(
-            Brush::beam(
-                &adit_builder::regular_outline(8, 5.0),
-                vec3(-90.0, 30.0, 37.0),
-                vec3(90.0, 30.0, 37.0),
-            ),
+            Brush::beam(&regular_outline(8, 5.0), vec3(-90.0, 30.0, 37.0), vec3(90.0, 30.0, 37.0)),
             &art.pipes,
         )
         .carve(vault(&[[24.0, -2.0], [24.0, 40.0], [12.0, 54.0]], 180.0, 190.0), &art.steel)
@@ -84,6 +76,16 @@ pub(super) fn foundry(art: &Palette) -> Shape {
                 .fill(bar(2.0, [side * 30.0, 60.0, z], [side * 42.0, 100.0, z]), &art.girder);
         }
     }
+    for z in [247.0, 358.0] {
+        for (side, inward) in [(-1.0, EAST), (1.0, WEST)] {
+            shape = shape.lamp(
+                art,
+                &art.white.clone().glowing(vec3(6.0, 22.0, 50.0)),
+                facing([side * 80.0, 44.0, z], inward),
+                [12.0, 2.5],
+            );
+        }
+    }
     for z in [250.0, 316.0] {
         shape = shape.sheet(
             &[(-23.0, -9.0), (-23.0, 9.0), (23.0, 9.0), (23.0, -9.0)]
@@ -102,7 +104,7 @@ pub(super) fn foundry(art: &Palette) -> Shape {
             Brush::column(8, &[(13.0, 10.0), (16.0, 10.0)]).placed(foot),
             Finish::new(&art.lava, &art.steel, &art.steel),
         );
-        for heading in [0.0, 60.0, 120.0] {
+        for heading in [45.0, 135.0] {
             let pose = Pose::at(foot).turned(heading, 0.0, 0.0);
             shape = shape.sheet(
                 &[(-18.0, 50.0), (18.0, 50.0), (18.0, 11.0), (-18.0, 11.0)]
@@ -130,14 +132,17 @@ pub(super) fn cave(art: &Palette) -> Shape {
         shape = shape.carve(boulder(&mut random, centre.into(), size.into()), &art.rock);
     }
     shape = shape.fill(block([-150.0, -60.0, -150.0], [150.0, -6.0, 150.0]), &art.dust);
-    for (x, z, size) in
-        [(-56.0, -34.0, 1.7), (-48.0, 30.0, 1.0), (8.0, -48.0, 1.1), (34.0, 30.0, 0.7)]
-    {
-        shape = crystals(shape, art, &mut random, Pose::at(vec3(x, -10.0, z)), size);
+    for (x, z, size, gem) in [
+        (-56.0, -34.0, 1.7, &art.crystal),
+        (-48.0, 30.0, 1.0, &art.beryl),
+        (8.0, -48.0, 1.1, &art.beryl),
+        (34.0, 30.0, 0.7, &art.crystal),
+    ] {
+        shape = crystals(shape, gem, &mut random, Pose::at(vec3(x, -10.0, z)), size);
     }
     shape = crystals(
         shape,
-        art,
+        &art.crystal,
         &mut random,
         Pose::at(vec3(-6.0, 86.0, 10.0)).turned(0.0, 180.0, 0.0),
         1.0,
@@ -159,7 +164,7 @@ fn boulder(random: &mut Rng, centre: Vec3, size: Vec3) -> Brush {
 }
 
 /// One tall crystal at `root`, with smaller ones leaning away round it.
-fn crystals(shape: Shape, art: &Palette, random: &mut Rng, root: Pose, size: f32) -> Shape {
+fn crystals(shape: Shape, gem: &Material, random: &mut Rng, root: Pose, size: f32) -> Shape {
     (0..5).fold(shape, |shape, index| {
         let (lean, scale) = if index == 0 {
             (8.0, size)
@@ -172,7 +177,7 @@ fn crystals(shape: Shape, art: &Palette, random: &mut Rng, root: Pose, size: f32
         );
         shape.fill(
             crystal.placed(root.turned(index as f32 * 90.0 + 50.0 * random.f32(), lean, 0.0)),
-            &art.crystal,
+            gem,
         )
     })
 }
