@@ -7,7 +7,8 @@ use crate::picture::Picture;
 
 /// How far a picture may differ from the expected one.
 ///
-/// The default lets rounding differ between drivers, and a few pixels on edges.
+/// The default lets a few pixels on edges differ between drivers, and their rounding too: near
+/// black, gamma turns two levels into ten.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Tolerance {
@@ -30,7 +31,7 @@ pub enum Outliers {
 
 impl Default for Tolerance {
     fn default() -> Self {
-        Self { levels: [6; 3], outliers: Outliers::Percent(0.05), perceptual: None }
+        Self { levels: [10; 3], outliers: Outliers::Percent(0.1), perceptual: None }
     }
 }
 

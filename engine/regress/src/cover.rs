@@ -17,6 +17,9 @@ const RAYS: usize = 600;
 const PLACES_NEAR_FACES: usize = 12;
 /// How far a camera keeps from walls, where the room allows.
 const CLEARANCE: f32 = 2.0;
+/// Nearer to the eye than this, an object may block the view, which then counts for less.
+const OBJECT_CLEARANCE: f32 = 8.0;
+const CROWDED_MERIT: f32 = 0.3;
 /// How far in front of a door a camera stands, at most.
 const DOOR_DISTANCE: f32 = 25.0;
 
@@ -136,7 +139,7 @@ struct Candidate {
     eye: Vec3,
     angles: [f32; 3],
     faces: Vec<usize>,
-    /// Below 1 if the eye is pressed against a wall.
+    /// Below 1 if the eye is pressed against a wall or an object.
     merit: f32,
 }
 
@@ -153,7 +156,7 @@ fn room_views(level: &Level, number: usize, room: &Room, most: usize) -> Vec<Vie
     let candidates = if room.is_external() {
         from_outdoors(level, room, &shell)
     } else {
-        from_within(room, &shell)
+        from_within(level, room, &shell)
     };
     // An open portal shows another room, which has views of its own. It only counts if it is all there is.
     let walled = room.faces.iter().any(|face| face.portal.is_none());
@@ -173,7 +176,7 @@ fn room_views(level: &Level, number: usize, room: &Room, most: usize) -> Vec<Vie
     views
 }
 
-fn from_within(room: &Room, shell: &Shell) -> Vec<Candidate> {
+fn from_within(level: &Level, room: &Room, shell: &Shell) -> Vec<Candidate> {
     const HEADINGS: usize = 12;
     const PITCHES: [f32; 5] = [-90.0, 90.0, -30.0, 30.0, 0.0];
     let near_faces = room.faces.iter().step_by(room.faces.len().div_ceil(PLACES_NEAR_FACES).max(1));
@@ -191,18 +194,16 @@ fn from_within(room: &Room, shell: &Shell) -> Vec<Candidate> {
         // From outside the room, most rays miss it or meet the backs of its faces.
         let enclosure = (hits.len() as f32 / RAYS as f32).powi(8);
         let nearest = hits.iter().fold(CLEARANCE, |nearest, hit| nearest.min(hit.distance));
+        let crowded =
+            level.objects.iter().any(|object| object.position.distance(eye) < OBJECT_CLEARANCE);
+        let merit = enclosure * nearest / CLEARANCE * if crowded { CROWDED_MERIT } else { 1.0 };
         for (pitch, step) in
             PITCHES.into_iter().flat_map(|pitch| (0..HEADINGS).map(move |step| (pitch, step)))
         {
             let angles = [(step * 360 / HEADINGS) as f32, pitch, 0.0];
             let to_view = orientation(angles[0], pitch, 0.0).transpose();
             let in_view = hits.iter().filter(|hit| is_in_view(to_view, hit.direction));
-            candidates.extend(candidate(
-                eye,
-                angles,
-                in_view.copied(),
-                enclosure * nearest / CLEARANCE,
-            ));
+            candidates.extend(candidate(eye, angles, in_view.copied(), merit));
         }
     }
     candidates

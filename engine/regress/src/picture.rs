@@ -30,6 +30,11 @@ impl Picture {
         sound.then_some(Self { width, height, pixels })
     }
 
+    /// Like [`Picture::new`], with what is transparent laid on black.
+    pub fn from_rgba(width: u32, height: u32, pixels: &[[u8; 4]]) -> Option<Self> {
+        Self::new(width, height, pixels.iter().map(|pixel| opaque(pixel)).collect())
+    }
+
     /// Its width and height.
     pub fn size(&self) -> [u32; 2] {
         [self.width, self.height]

@@ -5,6 +5,7 @@ mod check;
 mod demo;
 mod hog;
 mod pof;
+mod regress;
 mod render;
 
 use anyhow::Result;
@@ -39,6 +40,8 @@ pub(crate) enum Command {
     /// Play, render, time and inspect recorded demos
     #[command(subcommand)]
     Demo(demo::DemoCommand),
+    /// Compare rendered pictures with expected ones, case by case
+    Regress(regress::Arguments),
     /// Inspect, check and align FreeSpace models
     #[command(subcommand)]
     Pof(pof::PofCommand),
@@ -55,6 +58,7 @@ pub(crate) fn run(command: Option<Command>, options: &Options) -> Result<Outcome
         Some(Command::Hog(command)) => hog::run(command, options),
         Some(Command::Render(arguments)) => render::run(&arguments, options),
         Some(Command::Demo(command)) => demo::run(command, options),
+        Some(Command::Regress(arguments)) => regress::run(&arguments, options),
         Some(Command::Pof(command)) => pof::run(command, options),
         Some(Command::Completions { shell }) => completions(shell),
     }
