@@ -51,6 +51,7 @@ fn surface_fragment(in: Surface) -> @location(0) vec4f {
     }
     if view.shading == SHADING_LIGHTMAP {
         texel = vec4f(texel.a);
+        gloss = vec3f(0.0);
     }
 
     let additive = (traits & ADDITIVE) != 0u;

@@ -130,8 +130,7 @@ impl Renderer {
     pub fn capture(&mut self, scene: &Scene, settings: &Settings, size: [u32; 2]) -> Result<Image> {
         let target = self.offscreen(settings, size)?;
         self.draw(scene, settings, &target)?;
-        let pixels = targets::read_back(&self.gpu, target.texture())?;
-        Ok(Image { width: size[0], height: size[1], pixels })
+        self.gpu.read(target.texture())
     }
 
     /// Finds the face under each pixel, top row first. Translucent faces count as opaque, and
@@ -150,7 +149,7 @@ impl Renderer {
         };
         self.frame(scene, &settings, size, None)?;
         let targets = self.targets.as_ref().expect("a frame has been drawn");
-        let pixels = targets::read_back(&self.gpu, targets.color.texture())?;
+        let pixels = self.gpu.read(targets.color.texture())?.pixels;
         Ok(pixels.into_iter().map(|pixel| self.stage.identify(u32::from_le_bytes(pixel))).collect())
     }
 

@@ -29,6 +29,7 @@ struct Cli {
 }
 
 fn main() -> ExitCode {
+    quiet_mesa();
     let cli = Cli::parse();
     logging::start(&cli.options);
     match run(cli) {
@@ -45,4 +46,15 @@ fn main() -> ExitCode {
 fn run(cli: Cli) -> Result<Outcome> {
     cli.options.thread_pool()?;
     commands::run(cli.command, &cli.options)
+}
+
+/// Outside a desktop session, Mesa's layer for choosing among graphics cards prints errors about
+/// not finding Wayland. wgpu does its own choosing, so the layer is turned off there.
+#[allow(unsafe_code, reason = "the driver is configured only by the environment")]
+fn quiet_mesa() {
+    let unset = |variable| std::env::var_os(variable).is_none();
+    if ["XDG_RUNTIME_DIR", "MESA_VK_DEVICE_SELECT", "DRI_PRIME"].into_iter().all(unset) {
+        // SAFETY: this is the first thing that `main` does, so no other thread can be reading.
+        unsafe { std::env::set_var("NODEVICE_SELECT", "1") };
+    }
 }

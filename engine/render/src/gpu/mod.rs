@@ -9,7 +9,7 @@ pub(crate) mod targets;
 
 use std::sync::{Arc, OnceLock};
 
-use crate::{Error, Result};
+use crate::{Error, Image, Result};
 use pipelines::Pipelines;
 
 /// A graphics device with the renderer's shaders. Clones share it, so that many levels can be
@@ -108,6 +108,13 @@ impl Gpu {
         let waited = self.device().poll(wgpu::PollType::wait_indefinitely());
         self.check()?;
         waited.map(drop).map_err(|error| Error::Driver(error.to_string()))
+    }
+
+    /// Waits for a texture to be drawn and returns its pixels as stored. It must have four bytes
+    /// to a pixel, and allow being copied from.
+    pub fn read(&self, texture: &wgpu::Texture) -> Result<Image> {
+        let pixels = targets::read_back(self, texture)?;
+        Ok(Image { width: texture.width(), height: texture.height(), pixels })
     }
 
     /// Fails if the device has been lost or has reported an error.

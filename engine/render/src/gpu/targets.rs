@@ -72,7 +72,7 @@ fn attachment(
 }
 
 /// Waits for a target to be drawn and returns its pixels.
-pub(crate) fn read_back(gpu: &Gpu, texture: &wgpu::Texture) -> Result<Vec<[u8; 4]>> {
+pub(super) fn read_back(gpu: &Gpu, texture: &wgpu::Texture) -> Result<Vec<[u8; 4]>> {
     let row = texture.width() * PIXEL_BYTES;
     let padded_row = row.next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT);
     let bytes = padded_row as usize * texture.height() as usize;

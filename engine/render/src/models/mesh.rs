@@ -54,7 +54,7 @@ impl Mesh {
             };
             // Light comes only from above, so tilting the normal keeps upright sides apart.
             let normal = (b - a).cross(c - b).normalize_or_zero();
-            let normal = Vertex::pack_normal(normal.with_y(normal.dot(KEY_LIGHT) * 0.7 + 0.3));
+            let normal = Vertex::pack_normal(normal.with_y(normal.dot(KEY_LIGHT) * 0.85 + 0.05));
             let vertex = |(&position, &uv)| Vertex {
                 normal,
                 color: bytes(color),
@@ -66,4 +66,4 @@ impl Mesh {
     }
 }
 
-const KEY_LIGHT: Vec3 = Vec3::new(0.48, 0.8, 0.36);
+const KEY_LIGHT: Vec3 = Vec3::new(-0.36, 0.8, 0.48);
