@@ -6,3 +6,4 @@ mod hog;
 mod levels;
 mod pof;
 mod run;
+mod script;

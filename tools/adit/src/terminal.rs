@@ -23,6 +23,12 @@ pub(crate) fn print_text(text: &str) -> Result<()> {
     write_stdout(&printable_lines(text.trim_end_matches('\n')))
 }
 
+/// Prints source code, whose tabs are kept.
+pub(crate) fn print_source(text: &str) -> Result<()> {
+    let parts: Vec<_> = text.trim_end_matches('\n').split('\t').map(printable_lines).collect();
+    write_stdout(&parts.join("\t"))
+}
+
 /// Prints the one value of `--json`.
 pub(crate) fn print_json(value: &impl serde::Serialize) -> Result<()> {
     write_stdout(&serde_json::to_string_pretty(value)?)

@@ -7,6 +7,7 @@ mod hog;
 mod pof;
 mod regress;
 mod render;
+mod script;
 
 use anyhow::Result;
 use clap::Subcommand;
@@ -42,6 +43,9 @@ pub(crate) enum Command {
     Demo(demo::DemoCommand),
     /// Compare rendered pictures with expected ones, case by case
     Regress(regress::Arguments),
+    /// Check, print and generate DALLAS level scripts
+    #[command(subcommand)]
+    Script(script::Command),
     /// Inspect, check and align FreeSpace models
     #[command(subcommand)]
     Pof(pof::PofCommand),
@@ -59,6 +63,7 @@ pub(crate) fn run(command: Option<Command>, options: &Options) -> Result<Outcome
         Some(Command::Render(arguments)) => render::run(&arguments, options),
         Some(Command::Demo(command)) => demo::run(command, options),
         Some(Command::Regress(arguments)) => regress::run(&arguments, options),
+        Some(Command::Script(command)) => script::run(command, options),
         Some(Command::Pof(command)) => pof::run(command, options),
         Some(Command::Completions { shell }) => completions(shell),
     }

@@ -1,0 +1,148 @@
+//! The Osiris section of a saved game.
+
+use std::rc::Rc;
+
+use adit_bytes::{Context as _, Error, ErrorKind, Place, Reader, Result, Writer, text};
+use adit_world::World;
+
+use super::dispatch::me;
+use crate::memory::Chunk;
+use crate::mission::SharedMemory;
+use crate::module::stem;
+use crate::standard::Pending;
+use crate::timers::Timers;
+use crate::{Context, Osiris};
+
+const TAG: &[u8; 7] = b"OSIRIS\0";
+const VERSION: u8 = 1;
+
+/// The host's own state is saved as that of a module by this name, which other readers skip.
+const HOST_MODULE: &str = "adit host";
+const HOST_VERSION: u8 = 1;
+
+impl Osiris {
+    /// The state of all scripts, laid out as in the game's saves. Together with a clone of the
+    /// world, it is a saved game. Call it between steps.
+    pub fn save(&self, world: &mut World) -> Result<Vec<u8>> {
+        let (cx, mut out) = (&mut self.context(world), Writer::new());
+        out.bytes(TAG);
+        out.u8(VERSION);
+        let length_at = out.offset();
+        out.i32(0);
+        self.timers.borrow().save(&mut out);
+        Chunk::save_all(&self.chunks.borrow(), &mut out)?;
+        cx.save_modules(&mut out)?;
+        self.mission().memory.borrow().save(&mut out)?;
+        for (receiver, chain) in cx.chains() {
+            for bound in chain.iter() {
+                bound.module.save_instance(cx, bound.instance, me(receiver), &mut out);
+            }
+        }
+        let length: i32 = Writer::fit(out.offset(), "the size of the scripts' state")?;
+        out.patch(length_at, &length.to_le_bytes());
+        Ok(out.into_bytes())
+    }
+
+    /// Takes over `world`, a clone made when `saved` was, and continues from there. The host
+    /// must have been attached to the same level with the same scripts. No event tells them of
+    /// the level's start or their objects' creation.
+    ///
+    /// # Errors
+    /// If `saved` is damaged or comes from other scripts. Some of it may have been restored by
+    /// then, so restore another save or start the level again.
+    pub fn restore(self: &Rc<Self>, world: &mut World, saved: &[u8]) -> Result<()> {
+        let saved = &mut section(saved)?;
+        let timers = Timers::restore(saved).within(|| "timers")?;
+        let chunks = Chunk::restore_all(saved).within(|| "script memory")?;
+        let modules = module_states(saved).within(|| "modules")?;
+        let memory = SharedMemory::restore(saved).within(|| "mission memory")?;
+        world.set_scripts(self.clone());
+        let cx = &mut self.context(world);
+        cx.rebind_objects();
+        self.timers.replace(timers);
+        self.chunks.replace(chunks.clone());
+        self.mission().memory.replace(memory);
+        for chunk in &chunks {
+            cx.send(chunk.owner, &mut chunk.announcement());
+        }
+        for (name, mut state) in modules {
+            cx.restore_module(&name, &mut state).within(|| format!("module {name}"))?;
+        }
+        for (receiver, chain) in cx.chains() {
+            for bound in chain.iter() {
+                bound.module.restore_instance(cx, bound.instance, me(receiver), saved)?;
+            }
+        }
+        if saved.is_empty() {
+            Ok(())
+        } else {
+            Err(saved.invalid("it was saved with other scripts"))
+        }
+    }
+}
+
+fn section(bytes: &[u8]) -> Result<Reader<'_>> {
+    let mut saved = Reader::new(bytes);
+    if saved.array().ok().as_ref() != Some(TAG) {
+        return Err(Error::new(
+            ErrorKind::WrongKind,
+            Place::Whole,
+            "this is no saved script state",
+        ));
+    }
+    let version = saved.u8()?;
+    if version != VERSION {
+        let cause = format!("saved script state of version {version} is not supported");
+        return Err(Error::new(ErrorKind::Unsupported, Place::Whole, cause));
+    }
+    let length = usize::try_from(saved.i32()?).unwrap_or(0);
+    let rest = length.checked_sub(saved.offset());
+    saved.take(rest.ok_or_else(|| saved.invalid("the section's length is too small"))?)
+}
+
+fn module_states<'a>(saved: &mut Reader<'a>) -> Result<Vec<(String, Reader<'a>)>> {
+    let states = (0..saved.u8()?).map(|_| {
+        let length = saved.u8()?.into();
+        let name = text::decode_name(saved.take(length)?.cstr()?).into_owned();
+        let size = saved.count(1, "bytes")?;
+        Ok((name, saved.take(size)?))
+    });
+    states.collect()
+}
+
+impl Context<'_> {
+    fn save_modules(&mut self, out: &mut Writer) -> Result<()> {
+        let mut own = Writer::new();
+        own.u8(HOST_VERSION);
+        own.u32(self.host.mission().flags.get());
+        self.host.pending.borrow().save(&mut own)?;
+        let mut states = vec![(HOST_MODULE.to_owned(), own)];
+        for module in self.modules() {
+            let mut state = Writer::new();
+            module.save(self, &mut state);
+            states.push((module.name().to_owned(), state));
+        }
+        out.u8(Writer::fit(states.len(), "the number of modules")?);
+        for (name, state) in states {
+            let name = text::encode(&name);
+            out.u8(Writer::fit(name.len() + 1, "the length of a module's name")?);
+            out.cstr(&name)?;
+            out.count(state.offset(), "bytes")?;
+            out.bytes(&state.into_bytes());
+        }
+        Ok(())
+    }
+
+    fn restore_module(&mut self, name: &str, state: &mut Reader) -> Result<()> {
+        if name == HOST_MODULE {
+            if state.u8()? != HOST_VERSION {
+                return Err(state.invalid("it was saved by a later release"));
+            }
+            self.host.mission().flags.set(state.u32()?);
+            self.host.pending.replace(Pending::restore(state)?);
+        }
+        let is_named = |own: &str| own.eq_ignore_ascii_case(name) || own == stem(name);
+        let module = self.modules().into_iter().find(|module| is_named(module.name()));
+        module.map_or(Ok(()), |module| module.restore(self, state))
+    }
+}

@@ -1,0 +1,103 @@
+//! Finds a level's script and its messages.
+
+use std::path::{Path, PathBuf};
+
+use adit_dallas::Program;
+use adit_formats::messages::Messages;
+use adit_vfs::{File, Mount, Vfs, names};
+
+use crate::module::stem;
+use crate::{Error, Interpreter};
+
+/// The readable text comes first: where both exist, the C++ was generated from it.
+const EXTENSIONS: [&str; 2] = ["dallas", "cpp"];
+
+/// The port keeps its message files in folders this far below its scripts.
+const MESSAGE_FOLDER_DEPTH: usize = 2;
+const MOST_MESSAGE_FOLDERS: usize = 64;
+
+/// Where to look for the script of a level. The first of these places that has it wins.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Search<'a> {
+    /// The name of the level's file.
+    pub level: &'a str,
+    /// A script of any name, or a folder or archive that may hold one named after the level.
+    pub given: Option<&'a Path>,
+    /// The mounted files.
+    pub vfs: &'a Vfs,
+    /// The folder that holds the level or its mission.
+    pub beside: Option<&'a Path>,
+}
+
+impl<'a> Search<'a> {
+    /// A search of the mounted files alone.
+    pub fn new(level: &'a str, vfs: &'a Vfs) -> Self {
+        Self { level, given: None, vfs, beside: None }
+    }
+
+    /// The file that holds the script's source.
+    ///
+    /// # Errors
+    /// If [`Search::given`] cannot be opened.
+    pub fn source(&self) -> Result<Option<File>, Error> {
+        let names = EXTENSIONS.map(|extension| format!("{}.{extension}", names::stem(self.level)));
+        let among = |find: &dyn Fn(&str) -> Option<File>| names.iter().find_map(|name| find(name));
+        let given = match self.given {
+            Some(path) if path.is_dir() || is_archive(path) => Some(Mount::open(path)?),
+            Some(path) => return Ok(Some(File::open(path)?)),
+            None => None,
+        };
+        let found = given.and_then(|given| among(&|name| given.find(name)));
+        let found = found.or_else(|| among(&|name| self.vfs.find(name)));
+        Ok(found.or_else(|| among(&|name| in_folder(self.beside?, name))))
+    }
+
+    /// The message file for `source`: the one named after it, or else after the level.
+    pub fn messages(&self, source: &File) -> Option<File> {
+        let names = [source.name(), self.level].map(|name| format!("{}.msg", names::stem(name)));
+        let folder = source.path().and_then(Path::parent);
+        let near =
+            |name: &str| folder.map_or_else(|| source.mount().find(name), |f| in_folder(f, name));
+        let found = names.iter().find_map(|name| {
+            near(name).or_else(|| self.vfs.find(name)).or_else(|| in_folder(self.beside?, name))
+        });
+        found
+            .or_else(|| folders_under(folder?).iter().find_map(|below| in_folder(below, &names[0])))
+    }
+
+    /// Reads `source` and its messages as a module. Oddities in them are logged.
+    pub fn interpreter(&self, source: &File) -> Result<Interpreter, Error> {
+        let program = source.parse(Program::parse)?;
+        let messages = self.messages(source).map(|file| file.parse(Messages::parse)).transpose()?;
+        if messages.is_none() && !program.messages().is_empty() {
+            let stem = names::stem(source.name());
+            log::warn!("{source}: its messages cannot be shown, as there is no {stem}.msg");
+        }
+        Ok(Interpreter::new(&stem(self.level), program, messages.unwrap_or_default()))
+    }
+}
+
+fn is_archive(path: &Path) -> bool {
+    let name = path.to_string_lossy();
+    ["hog", "mn3", "zip"].iter().any(|extension| names::has_extension(&name, extension))
+}
+
+fn in_folder(folder: &Path, name: &str) -> Option<File> {
+    let path = names::on_disk(&folder.join(".").join(names::bare(name)))?;
+    File::open(path.components().collect::<PathBuf>()).ok()
+}
+
+fn folders_under(top: &Path) -> Vec<PathBuf> {
+    let (mut found, mut latest) = (Vec::new(), vec![top.join(".")]);
+    for _ in 0..MESSAGE_FOLDER_DEPTH {
+        let entries = latest.iter().flat_map(std::fs::read_dir).flatten().flatten();
+        let mut folders: Vec<_> =
+            entries.map(|entry| entry.path()).filter(|p| p.is_dir()).collect();
+        folders.sort();
+        folders.truncate(MOST_MESSAGE_FOLDERS);
+        found.extend_from_slice(&folders);
+        latest = folders;
+    }
+    found
+}

@@ -1,0 +1,47 @@
+//! Goals, matcens, mission flags and the end of the level.
+
+use adit_level::{GeneratorStatus, GoalFlags, GoalListFlags};
+use adit_world::Outcome;
+
+use super::Entry;
+use crate::Context;
+
+pub(super) const FUNCTIONS: &[Entry] = functions! { cx;
+    aGoalCompleted(goal: usize, on: bool) => cx.world.set_goal_flags(goal, GoalFlags::COMPLETED, on);
+    aGoalFailed(goal: usize, on: bool) => cx.world.set_goal_flags(goal, GoalFlags::FAILED, on);
+    aGoalEnableDisable(on: bool, goal: usize) =>
+        cx.world.set_goal_flags(goal, GoalFlags::ENABLED, on);
+    aGoalItemCompleted(goal: usize, item: usize, done: bool) =>
+        cx.world.goal_mut(goal)?.items.get_mut(item.checked_sub(1)?)?.done = done;
+    aGoalSetPriority(goal: usize, priority: i32) => cx.world.goal_mut(goal)?.priority = priority;
+    aGoalSetCompletionMessage(goal: usize, text: &str) =>
+        cx.world.goal_mut(goal)?.completion_message = text.into();
+    qGoalCompleted(goal: usize) => has_flag(cx, goal, GoalFlags::COMPLETED);
+    qGoalFailed(goal: usize) => has_flag(cx, goal, GoalFlags::FAILED);
+    qGoalEnabled(goal: usize) => has_flag(cx, goal, GoalFlags::ENABLED);
+    qGoalPrimariesComplete() => cx.world.goal_list_flags().contains(GoalListFlags::PRIMARIES_DONE);
+
+    aMatcenSetState(on: bool, matcen: usize) =>
+        cx.world.matcen_mut(matcen)?.status.set(GeneratorStatus::ACTIVE, on);
+    aMatcenSetEnableState(on: bool, matcen: usize) =>
+        cx.world.matcen_mut(matcen)?.status.set(GeneratorStatus::DISABLED, !on);
+    aMatcenSetValues(matcen: usize, total: i32, speed: f32, most_alive: i32) => {
+        let matcen = cx.world.matcen_mut(matcen)?;
+        (matcen.total, matcen.speed) = (total, speed);
+        matcen.most_alive = most_alive.clamp(-1, i16::MAX.into()) as i16;
+        if total < 0 || total > matcen.progress.made {
+            matcen.status.remove(GeneratorStatus::FINISHED);
+        }
+    };
+
+    aMissionSetFlag(flag: i32, on: bool) => cx.host.mission().set_flag(flag, on);
+    aMissionGetFlag(flag: i32) => cx.host.mission().flag(flag);
+    aMissionSetSecretFlag(on: bool) => cx.host.mission().send_to_secret_level(on);
+    qGetDifficulty() => cx.world.difficulty() as i32;
+    aEndLevel() => cx.world.end_level(Outcome::Won);
+    aFailLevel() => cx.world.end_level(Outcome::Lost);
+};
+
+fn has_flag(cx: &Context, goal: usize, flag: GoalFlags) -> bool {
+    cx.world.goals().get(goal).is_some_and(|goal| goal.flags.contains(flag))
+}

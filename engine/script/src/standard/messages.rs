@@ -1,0 +1,59 @@
+//! Messages and sounds.
+
+use adit_dallas::Type;
+use adit_level::Handle;
+use adit_world::Message;
+
+use super::format::printf;
+use super::{Entry, rgb};
+use crate::{Context, Value};
+
+const GUIDE_BOT_PREFIX: &str = "GUIDEBOT:";
+const GUIDE_BOT_COLOR: [u8; 3] = [255, 255, 0];
+
+pub(super) const FUNCTIONS: &[Entry] = functions! { cx;
+    aShowHUDMessage(text: &str) => cx.world.show(line(text, None));
+    aShowHUDMessageI(text: &str, number: i32) => cx.world.show(line(text, Some(number.into())));
+    aShowHUDMessageF(text: &str, number: f32) => cx.world.show(line(text, Some(number.into())));
+    aShowHUDMessageObj(text: &str, to: Handle) => for_pilot(cx, to)?.show(line(text, None));
+    aShowHUDMessageObjF(text: &str, to: Handle, number: f32) =>
+        for_pilot(cx, to)?.show(line(text, Some(number.into())));
+    aShowColoredHUDMessage(red: i32, green: i32, blue: i32, text: &str) =>
+        cx.world.show(Message::colored(line(text, None).text, rgb(red, green, blue)));
+    aShowColoredHUDMessageObj(red: i32, green: i32, blue: i32, text: &str, to: Handle) =>
+        for_pilot(cx, to)?.show(Message::colored(line(text, None).text, rgb(red, green, blue)));
+    aAddGameMessage(entry: &str, headline: &str) => {
+        // The game keeps the entry for a message log. With none here, it is shown at once.
+        cx.world.show(Message::banner(headline));
+        if entry != headline {
+            cx.world.show(Message::line(entry));
+        }
+    };
+
+    aSoundPlay2D(sound: i32, volume: f32) =>
+        _ = cx.world.play_sound(&cx.name_of(Type::Sound, sound)?, volume);
+    aSoundPlay2DObj(sound: i32, to: Handle, volume: f32) => {
+        let name = cx.name_of(Type::Sound, sound)?;
+        for_pilot(cx, to)?.play_sound(&name, volume);
+    };
+    // The game ignores this volume, and levels were balanced that way.
+    aSoundPlayObject(sound: i32, object: Handle, _volume: f32) =>
+        _ = cx.world.play_sound_on(&cx.name_of(Type::Sound, sound)?, object, 1.0);
+    aSoundStopObj(object: Handle) => cx.world.stop_sounds_on(object);
+    aSoundVolumeObj(object: Handle, volume: f32) => cx.world.set_sound_volume_on(object, volume);
+};
+
+fn for_pilot<'a>(cx: &'a mut Context, to: Handle) -> Option<&'a mut adit_world::World> {
+    cx.stands_for_pilot(to).then_some(cx.world)
+}
+
+fn line(format: &str, argument: Option<Value>) -> Message {
+    let text = printf(format, argument);
+    match text.split_at_checked(GUIDE_BOT_PREFIX.len()) {
+        Some((prefix, words)) if prefix.eq_ignore_ascii_case(GUIDE_BOT_PREFIX) => {
+            let words = words.trim().trim_matches('"');
+            Message::colored(format!("Guide-bot: {words}"), GUIDE_BOT_COLOR)
+        }
+        _ => Message::line(text),
+    }
+}

@@ -1,0 +1,199 @@
+//! The standard functions of DALLAS, as far as the engine has their subjects.
+//!
+//! A function either works, or is logged the first time that a level reaches it. Some of the
+//! latter have a stand-in, which sends the event that a script would otherwise wait for in vain.
+
+/// Defines functions as `name(argument: Type, …) => expression;`. In an expression, `?` gives up:
+/// an action then does no more, and a query answers 0, false or -1, as suits its type.
+macro_rules! functions {
+    ($cx:ident; $($name:ident($($argument:ident: $kind:ty),*) => $body:expr;)*) => {
+        &[$(crate::standard::Entry {
+            name: stringify!($name),
+            run: |$cx, arguments| {
+                let _ = &$cx;
+                let [$($argument),*] = arguments else { return None };
+                $(let $argument: $kind = crate::standard::Argument::from_value($argument);)*
+                let result = $body;
+                Some(result.into())
+            },
+        }),*]
+    };
+}
+
+mod cinematics;
+mod effects;
+mod errands;
+mod format;
+mod level;
+mod messages;
+mod objects;
+mod pending;
+mod players;
+mod rooms;
+mod senses;
+mod shared;
+mod state;
+
+use std::collections::HashMap;
+use std::sync::LazyLock;
+
+use adit_dallas::standard::{SCRIPT_EXECUTED, TIMES_SCRIPT_EXECUTED};
+use adit_dallas::{Function, Term};
+use adit_level::Handle;
+use glam::Vec3;
+
+pub(crate) use pending::Pending;
+pub(crate) use shared::Shared;
+
+use crate::value::handle;
+use crate::{Context, Value};
+
+struct Entry {
+    name: &'static str,
+    run: fn(&mut Context, &[Value]) -> Option<Value>,
+}
+
+const WORKING: [&[Entry]; 9] = [
+    effects::FUNCTIONS,
+    errands::FUNCTIONS,
+    level::FUNCTIONS,
+    messages::FUNCTIONS,
+    objects::FUNCTIONS,
+    players::FUNCTIONS,
+    rooms::FUNCTIONS,
+    senses::FUNCTIONS,
+    state::FUNCTIONS,
+];
+
+const STAND_INS: [&[Entry]; 2] = [cinematics::STAND_INS, errands::STAND_INS];
+
+/// Each function that does anything, and whether it works.
+static ENTRIES: LazyLock<HashMap<&str, (&Entry, bool)>> = LazyLock::new(|| {
+    let working = WORKING.into_iter().flatten().map(|entry| (entry.name, (entry, true)));
+    working.chain(STAND_INS.into_iter().flatten().map(|e| (e.name, (e, false)))).collect()
+});
+
+/// Whether the engine carries out the function called `name`.
+pub fn works(name: &str) -> bool {
+    // These two read counters that belong to the module, so each module answers them itself.
+    [SCRIPT_EXECUTED, TIMES_SCRIPT_EXECUTED].contains(&name)
+        || ENTRIES.get(name).is_some_and(|(_, works)| *works)
+}
+
+impl Context<'_> {
+    /// Calls a standard function. Numbers are converted as in C, missing arguments get their
+    /// defaults and surplus ones are ignored. An action gives 0.
+    ///
+    /// Returns `None`, and logs so once, if there is no standard function of that name.
+    pub fn call(&mut self, name: &str, arguments: &[Value]) -> Option<Value> {
+        let may_work = self.may_work();
+        let Some(function) = adit_dallas::standard::function(name) else {
+            self.host
+                .warn_once(&format!("{name} is hand-written C++, which is not run from source"));
+            return None;
+        };
+        let nothing = || Value::nothing(function.result);
+        if !may_work {
+            return Some(nothing());
+        }
+        let completed;
+        let arguments = match arguments.get(..function.parameters.len()) {
+            Some(enough) => enough,
+            None => {
+                completed = with_defaults(function, arguments);
+                &completed
+            }
+        };
+        self.trace_call(name, arguments);
+        let entry = ENTRIES.get(name);
+        match entry {
+            Some((_, true)) => {}
+            Some(_) => self
+                .host
+                .warn_once(&format!("{name} is not supported; a stand-in keeps the script going")),
+            None => self.host.warn_once(&format!("{name} is not supported, and does nothing")),
+        }
+        Some(entry.and_then(|(entry, _)| (entry.run)(self, arguments)).unwrap_or_else(nothing))
+    }
+}
+
+fn with_defaults(function: &Function, given: &[Value]) -> Vec<Value> {
+    let missing = function.parameters[given.len()..].iter().map(|to| match to.default {
+        Term::Whole(_, number) => number.into(),
+        Term::Real(_, number) => number.into(),
+        _ => Value::nothing(Some(to.kind)),
+    });
+    given.iter().cloned().chain(missing).collect()
+}
+
+/// What a parameter can be declared as.
+trait Argument<'a> {
+    fn from_value(value: &'a Value) -> Self;
+}
+
+impl Argument<'_> for i32 {
+    fn from_value(value: &Value) -> Self {
+        value.int()
+    }
+}
+
+/// A negative number becomes one that nothing has.
+impl Argument<'_> for usize {
+    fn from_value(value: &Value) -> Self {
+        value.int().try_into().unwrap_or(Self::MAX)
+    }
+}
+
+/// A mask.
+impl Argument<'_> for u32 {
+    fn from_value(value: &Value) -> Self {
+        value.int().cast_unsigned()
+    }
+}
+
+/// Always finite, whatever a script's arithmetic gave.
+impl Argument<'_> for f32 {
+    fn from_value(value: &Value) -> Self {
+        let number = value.float();
+        if number.is_nan() { 0.0 } else { number.clamp(Self::MIN, Self::MAX) }
+    }
+}
+
+impl Argument<'_> for bool {
+    fn from_value(value: &Value) -> Self {
+        value.flag()
+    }
+}
+
+impl Argument<'_> for Handle {
+    fn from_value(value: &Value) -> Self {
+        handle(value.int())
+    }
+}
+
+impl<'a> Argument<'a> for &'a str {
+    fn from_value(value: &'a Value) -> Self {
+        value.text()
+    }
+}
+
+/// A direction times a speed, kept within what physics can compute with.
+fn scaled(x: f32, y: f32, z: f32, speed: f32) -> Vec3 {
+    const FASTEST: Vec3 = Vec3::splat(1e6);
+    (Vec3::new(x, y, z) * speed).clamp(-FASTEST, FASTEST)
+}
+
+fn rgb(red: i32, green: i32, blue: i32) -> [u8; 3] {
+    [red, green, blue].map(|channel| channel as u8)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_entry_is_a_standard_function_and_is_defined_once() {
+        assert!(ENTRIES.keys().all(|name| adit_dallas::standard::function(name).is_some()));
+        assert_eq!(ENTRIES.len(), WORKING.into_iter().chain(STAND_INS).flatten().count());
+    }
+}

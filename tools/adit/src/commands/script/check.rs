@@ -1,0 +1,146 @@
+//! `adit script check`.
+
+use std::collections::BTreeMap;
+
+use adit_dallas::{Program, Type, standard};
+use adit_formats::messages::Messages;
+use adit_script::check;
+use adit_vfs::File;
+use anyhow::Result;
+use serde::Serialize;
+
+use super::{Input, hosting};
+use crate::commands::Outcome;
+use crate::options::Options;
+use crate::source::{LoadedLevel, Mounts};
+use crate::terminal::{print_json, say};
+
+#[derive(Serialize)]
+struct Report<'a> {
+    version: i32,
+    scripts: usize,
+    nodes: usize,
+    actions: usize,
+    queries: usize,
+    unsupported: BTreeMap<&'a str, usize>,
+    warnings: Vec<String>,
+    #[serde(flatten)]
+    level: Option<LevelReport<'a>>,
+}
+
+#[derive(Serialize)]
+struct LevelReport<'a> {
+    level: String,
+    missing_names: Vec<MissingName>,
+    message_file: Option<String>,
+    missing_messages: Vec<&'a str>,
+}
+
+#[derive(Serialize)]
+struct MissingName {
+    kind: &'static str,
+    name: String,
+}
+
+pub(super) fn run(input: &Input, options: &Options) -> Result<Outcome> {
+    let mounts = Mounts::new(options)?;
+    let (file, parsed) = input.read(&mounts)?;
+    let warnings = parsed.warnings.iter().map(ToString::to_string).collect();
+    let program = parsed.logged(&file);
+    let (counts, loaded) = (program.counts(), input.load_level(&mounts, &file)?);
+    let report = Report {
+        version: program.version,
+        scripts: program.scripts.len(),
+        nodes: counts.nodes,
+        actions: counts.actions,
+        queries: counts.queries,
+        unsupported: check::unsupported(&program),
+        warnings,
+        level: loaded.map(|loaded| against_level(&program, &file, &loaded)).transpose()?,
+    };
+    if options.json {
+        print_json(&report)?
+    } else {
+        report.print(&file)?
+    }
+    let is_fine = report.level.as_ref().is_none_or(LevelReport::is_fine);
+    Ok(if is_fine { Outcome::Fine } else { Outcome::ProblemsFound })
+}
+
+fn against_level<'a>(
+    program: &'a Program,
+    file: &File,
+    loaded: &LoadedLevel,
+) -> Result<LevelReport<'a>> {
+    let mut missing = check::missing_names(program, &loaded.level);
+    let data = loaded.source.data();
+    if data.has_game_table() {
+        let listed = |kind| program.names.list(kind).iter().map(move |name| (kind, name.as_str()));
+        missing.extend(listed(Type::Sound).filter(|(_, name)| data.sound_page(name).is_none()));
+        missing.extend(listed(Type::Texture).filter(|(_, name)| data.texture_page(name).is_none()));
+    }
+    let named = missing.into_iter().map(|(kind, name)| (kind, name.to_owned()));
+    let raw = check::name_raw_references(&mut program.clone(), &loaded.level);
+    let missing = named.chain(raw.into_iter().map(|(kind, number)| (kind, format!("#{number}"))));
+    let message_file = hosting::search(loaded).messages(file);
+    let messages = message_file.as_ref().map(|file| file.parse(Messages::parse)).transpose()?;
+    Ok(LevelReport {
+        level: loaded.name.clone(),
+        missing_names: missing
+            .map(|(kind, name)| MissingName { kind: kind.word(), name })
+            .collect(),
+        message_file: message_file.map(|file| file.to_string()),
+        missing_messages: check::missing_messages(program, &messages.unwrap_or_default()),
+    })
+}
+
+pub(super) fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+impl Report<'_> {
+    fn print(&self, file: &File) -> Result<()> {
+        let (scripts, nodes) = (counted(self.scripts, "script"), counted(self.nodes, "node"));
+        let calls = self.actions + self.queries;
+        say!("{file}: save version {}, {scripts}, {nodes}", self.version)?;
+        say!(
+            "  {}: {} of actions, {} of queries",
+            counted(calls, "call"),
+            self.actions,
+            self.queries
+        )?;
+        match self.unsupported.values().sum::<usize>() {
+            0 => say!("  the engine can carry out all of them")?,
+            count => say!("  the engine cannot carry out {count} of them:")?,
+        }
+        let mut unsupported: Vec<_> = self.unsupported.iter().collect();
+        unsupported.sort_by_key(|(_, calls)| std::cmp::Reverse(**calls));
+        for (name, calls) in unsupported {
+            let note = if standard::function(name).is_none() { " (custom C++)" } else { "" };
+            say!("  {calls:6}  {name}{note}")?;
+        }
+        self.level.as_ref().map_or(Ok(()), LevelReport::print)
+    }
+}
+
+impl LevelReport<'_> {
+    fn is_fine(&self) -> bool {
+        self.missing_names.is_empty() && self.missing_messages.is_empty()
+    }
+
+    fn print(&self) -> Result<()> {
+        for MissingName { kind, name } in &self.missing_names {
+            say!("  {} has no {kind} \"{name}\"", self.level)?;
+        }
+        for name in &self.missing_messages {
+            match &self.message_file {
+                Some(file) => say!("  {file} has no message \"{name}\"")?,
+                None => say!("  there is no .msg file to hold the message \"{name}\"")?,
+            }
+        }
+        if self.is_fine() {
+            say!("  {} has every name and message that it needs", self.level)?;
+        }
+        Ok(())
+    }
+}
