@@ -150,7 +150,8 @@ fn a_script_that_raises_its_own_event_is_stopped_and_the_rest_go_on() {
 
 #[test]
 fn a_script_that_branches_for_ever_without_going_deep_is_stopped() {
-    let text = at_start(r#"aObjApplyDamage("Bot", 0)"#)
+    let text = r#"script 0 "Poke" when object "Bot" created do aObjApplyDamage(ME, 0) end "#
+        .to_owned()
         + r#"script 1 "Fan" when object "Bot" damaged if qUserVarValue(0) < 50 then
                aUserVarInc(0) aObjApplyDamage(ME, 0) aObjApplyDamage(ME, 0) aUserVarDec(0)
              end"#;

@@ -1,6 +1,6 @@
 //! Scripts in a running level: their options, and a host for each level of a mission.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
 use adit_script::{Mission, Module, Osiris, Search, Setup, TraceDetail, check};
@@ -26,6 +26,12 @@ pub(crate) struct ScriptArgs {
     /// Also trace each standard action and its arguments
     #[arg(long, requires = "trace")]
     trace_calls: bool,
+}
+
+impl ScriptArgs {
+    pub(crate) fn trace_file(&self) -> Option<&Path> {
+        self.trace.as_deref()
+    }
 }
 
 /// The scripts of one run, through all the levels that it plays.
