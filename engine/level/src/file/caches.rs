@@ -3,6 +3,7 @@
 use adit_bytes::Result;
 
 use super::codec::*;
+use super::formats::*;
 use super::packed::{Element, read_raw};
 use crate::*;
 

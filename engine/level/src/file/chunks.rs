@@ -5,6 +5,7 @@ use std::fmt;
 use adit_bytes::{Error, ErrorKind, Place, Reader, Result};
 
 use super::codec::*;
+use super::formats::*;
 use super::packed::Packed;
 use super::{caches, gameplay, objects, rooms, terrain};
 use crate::Level;

@@ -3,6 +3,7 @@
 use adit_bytes::{Context, Result};
 
 use super::codec::*;
+use super::formats::*;
 use crate::*;
 
 layout!(Info, |it, v| {

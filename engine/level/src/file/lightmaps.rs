@@ -4,6 +4,7 @@ use adit_bytes::{Result, Writer};
 use glam::Vec3;
 
 use super::codec::*;
+use super::formats::*;
 use super::packed;
 use crate::{Level, LightmapPage, LightmapPatch, Lightmaps};
 

@@ -3,6 +3,7 @@
 mod caches;
 mod chunks;
 mod codec;
+mod formats;
 mod gameplay;
 mod lightmaps;
 mod objects;

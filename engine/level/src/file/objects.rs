@@ -3,6 +3,7 @@
 use adit_bytes::Result;
 
 use super::codec::*;
+use super::formats::*;
 use super::rooms::nothing;
 use crate::*;
 

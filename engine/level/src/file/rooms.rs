@@ -4,6 +4,7 @@ use adit_bytes::{Context, Error, ErrorKind, Place, Result};
 use glam::Vec2;
 
 use super::codec::*;
+use super::formats::*;
 use super::packed;
 use crate::*;
 

@@ -3,6 +3,7 @@
 use adit_bytes::Result;
 
 use super::codec::*;
+use super::formats::*;
 use super::packed::{self, Packed};
 use crate::Level;
 use crate::terrain::{CELLS, Satellite, Sky, Terrain};

@@ -88,7 +88,8 @@ fn faults_in_the_geometry_are_found_by_room_and_face() {
         let face = Face { flags: FaceFlags::NOT_SHELL, ..Face::new([0, 4, 8, 5, 1], 0) };
         it.rooms[2].faces.push(face);
     };
-    let edits: [(Edit, &[(&str, usize, usize)]); 6] = [
+    type KindRoomFace = (&'static str, usize, usize);
+    let edits: [(Edit, &[KindRoomFace]); 6] = [
         (|_| {}, &[]),
         (dent, &[("concave-face", 2, 6)]),
         (|it| it.rooms[0].faces.push(Face::new([0, 1], 0)), &[("empty-face", 0, 6)]),

@@ -18,8 +18,11 @@ const OPEN_ENOUGH: f32 = 0.5;
 /// What the BOA needs to know of a level's textures.
 pub fn boa_textures(level: &Level, data: &GameData) -> Textures {
     let look_up = |name: &str| {
+        // A texture without a page is unknown, which is not the same as opaque.
+        let is_procedural = data.texture_page(name)?.procedural.is_some();
         let adit_assets::TextureTraits { breakable, force_field, see_through, fly_through, .. } =
             data.texture_traits(name)?;
+        let see_through = see_through || is_procedural;
         Some(TextureTraits { breakable, force_field, see_through, fly_through })
     };
     if data.has_game_table() {

@@ -7,7 +7,7 @@ mod places;
 mod view;
 mod why;
 
-use adit_boa::{TextureTraits, Textures};
+use adit_boa::Textures;
 use anyhow::Result;
 use clap::Subcommand;
 
@@ -42,19 +42,5 @@ pub(crate) fn run(command: BoaCommand, options: &Options) -> Result<Outcome> {
 
 /// What the mounted tables say of a level's textures.
 pub(crate) fn textures(loaded: &LoadedLevel) -> Textures {
-    let data = loaded.source.data();
-    let look_up = |name: &str| {
-        let is_procedural = data.texture_page(name)?.procedural.is_some();
-        data.texture_traits(name).map(|traits| TextureTraits {
-            breakable: traits.breakable,
-            force_field: traits.force_field,
-            see_through: traits.see_through || is_procedural,
-            fly_through: traits.fly_through,
-        })
-    };
-    if data.has_game_table() {
-        Textures::from_table(&loaded.level, look_up)
-    } else {
-        Textures::from_add_on(&loaded.level, look_up)
-    }
+    adit_world::boa_textures(&loaded.level, loaded.source.data())
 }
