@@ -10,6 +10,13 @@ impl Bits {
         Self(vec![0; size.div_ceil(64)])
     }
 
+    /// The numbers below `size` that pass `test`.
+    pub(super) fn those(size: usize, test: impl Fn(usize) -> bool) -> Self {
+        let mut bits = Self::none(size);
+        (0..size).filter(|&index| test(index)).for_each(|index| bits.insert(index));
+        bits
+    }
+
     pub(super) fn has(&self, index: usize) -> bool {
         self.0[index / 64] >> (index % 64) & 1 != 0
     }

@@ -13,7 +13,7 @@ use super::space::{Gate, Way};
 use super::{Solver, rays};
 
 /// One pair can be given far more work than its share of a table.
-const BUDGET: Budget = Budget { flow: 4_000_000, walls: 8_000_000, proof: 2_000_000 };
+const BUDGET: Budget = Budget { total: 12_000_000, walls: 8_000_000, proof: 2_000_000 };
 /// How far a sightline's ends are moved into their rooms, where there is space.
 const DEPTH_IN_ROOM: f64 = 4.0;
 
@@ -84,7 +84,7 @@ impl Solver<'_> {
         for source in space.exits(from) {
             let mut open = Bits::none(space.areas.len());
             open.insert(to);
-            flow::walk(space, source, open, BUDGET, self.simd, |arrival| {
+            flow::walk(space, source, open, &mut { BUDGET }, self.simd, |arrival| {
                 match arrival.finding {
                     Finding::Sightline(line) => found = Some(self.sightline(&line, arrival.gates)),
                     Finding::Undecided => undecided = true,

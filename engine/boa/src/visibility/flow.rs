@@ -14,9 +14,9 @@ use super::space::{Gate, Space, Way};
 /// How much work one walk may do, in the prover's units.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Budget {
-    /// On following gates. When it is spent, all that might lie ahead counts as visible.
-    pub(super) flow: i64,
-    /// On walls, in all. When it is spent, the walk goes on by the gates alone.
+    /// In all. When it is spent, all that might lie ahead counts as visible.
+    pub(super) total: i64,
+    /// Of that, on walls. When it is spent, the walk goes on by the gates alone.
     pub(super) walls: i64,
     /// On walls, for one sequence.
     pub(super) proof: i64,
@@ -36,7 +36,7 @@ pub(super) fn walk<'a>(
     space: &'a Space<'a>,
     source: &'a Gate,
     mut open: Bits,
-    mut budget: Budget,
+    budget: &mut Budget,
     simd: Simd,
     mut report: impl FnMut(&Arrival<'_>) -> bool,
 ) {
@@ -45,11 +45,8 @@ pub(super) fn walk<'a>(
     let mut untried: Vec<(Range<usize>, Way)> =
         vec![(space.areas[source.to].exits.clone(), source.way)];
     while let Some((exits, way)) = untried.last_mut() {
-        if budget.flow < 0 {
-            let ahead = gates
-                .iter()
-                .zip(untried)
-                .flat_map(|(&gate, (exits, _))| exits.map(move |exit| (gate, exit)));
+        if budget.total < 0 {
+            let ahead = gates.iter().zip(untried).map(|(&gate, (exits, _))| (gate, exits));
             for area in flood(space, source, ahead.collect()) {
                 if open.has(area) {
                     open.remove(area);
@@ -68,9 +65,11 @@ pub(super) fn walk<'a>(
             gates.pop();
             continue;
         };
-        budget.flow -= 1;
         let Some(way) = way.shared_with(next.way) else { continue };
-        let follows = |&gate: &&Gate| !std::ptr::eq(gate, next) && next.may_follow(gate);
+        let follows = |&gate: &&Gate| {
+            budget.total -= 1;
+            !std::ptr::eq(gate, next) && next.may_follow(gate)
+        };
         if next.to == source.from || !gates.iter().rev().all(follows) {
             continue;
         }
@@ -78,9 +77,9 @@ pub(super) fn walk<'a>(
         let mut finding = Finding::Undecided;
         // Between two gates in one plane a line has no length, and a shaft says nothing.
         if !next.lies_on(source) {
-            prover.budget = budget.flow;
+            prover.budget = budget.total;
             let bundle = prover.lines_through(&gates);
-            budget.flow = prover.budget;
+            budget.total = prover.budget;
             let Some(bundle) = bundle else {
                 gates.pop();
                 continue;
@@ -90,6 +89,7 @@ pub(super) fn walk<'a>(
                 prover.budget = allowed;
                 finding = prover.decide(&gates, &bundle);
                 budget.walls -= allowed - prover.budget;
+                budget.total -= allowed - prover.budget;
             }
         }
         if open.has(next.to)
@@ -112,22 +112,25 @@ pub(super) fn walk<'a>(
 /// the gate before it, judging by the gates' planes alone.
 fn flood<'a>(
     space: &'a Space<'a>,
-    source: &Gate,
-    mut waiting: Vec<(&'a Gate, usize)>,
+    source: &'a Gate,
+    mut waiting: Vec<(&'a Gate, Range<usize>)>,
 ) -> Vec<usize> {
+    // The last entry into an area stands for all further ones, which bounds the work.
+    const MOST_ENTRIES: u8 = 3;
+    let mut entries = vec![0; space.areas.len()];
     let mut judged = Bits::none(space.gates.len());
-    let mut areas = Vec::new();
-    while let Some((before, index)) = waiting.pop() {
-        let gate = &space.gates[index];
-        if judged.has(index) || !gate.may_follow(before) {
-            continue;
-        }
-        judged.insert(index);
-        if gate.to != source.from && gate.may_follow(source) {
-            areas.push(gate.to);
-            let exits = space.areas[gate.to].exits.clone();
-            waiting.extend(exits.filter(|&exit| !judged.has(exit)).map(|exit| (gate, exit)));
+    while let Some((before, exits)) = waiting.pop() {
+        for (index, gate) in exits.clone().zip(&space.gates[exits]) {
+            if entries[gate.to] == MOST_ENTRIES || judged.has(index) || !gate.may_follow(before) {
+                continue;
+            }
+            judged.insert(index);
+            if gate.to != source.from && gate.may_follow(source) {
+                entries[gate.to] += 1;
+                let before = if entries[gate.to] == MOST_ENTRIES { source } else { gate };
+                waiting.push((before, space.areas[gate.to].exits.clone()));
+            }
         }
     }
-    areas
+    (0..entries.len()).filter(|&area| entries[area] > 0).collect()
 }

@@ -32,27 +32,18 @@ mod sheet;
 mod simd;
 mod simplex;
 mod space;
-
-use std::cmp::Reverse;
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+mod survey;
 
 use adit_level::Level;
-use rayon::prelude::*;
 
-use self::bits::{Bits, Pairs};
+use self::bits::Pairs;
 pub use self::explain::{Sight, Sightline};
-use self::flow::Budget;
 pub use self::occluders::Blocker;
-use self::proof::Finding;
 use self::simd::Simd;
-use self::space::{Gate, Space};
+use self::space::Space;
 
 /// The terrain regions, whose table indices follow the rooms'.
 const REGIONS: usize = 8;
-/// The work that a level's gates share, in the prover's units.
-const WORK: i64 = 200_000_000;
-/// The least and the most of it that one gate gets.
-const WORK_PER_GATE: (i64, i64) = (20_000, 1_000_000);
 
 /// What blocks sight.
 #[derive(Clone, Debug, Default)]
@@ -125,55 +116,11 @@ impl<'a> Solver<'a> {
 
     /// Decides every pair; see [`compute`].
     pub fn table(&self, progress: &(dyn Fn(usize, usize) + Sync)) -> Visibility {
-        let (space, size) = (&self.space, self.space.areas.len());
-        let by_rays = Pairs::none(size);
-        self.neighbours().for_each(|(a, b)| by_rays.insert(a, b));
-        for_each_index(space.gates.len(), |gate| rays::shoot(space, gate, self.simd, &by_rays));
-
-        let [by_walks, undecided] = self.walk_all(&by_rays, progress);
-        let mut pairs = by_rays;
-        pairs.add(&by_walks);
-        let undecided = pairs.add(&undecided);
+        let mut pairs = Pairs::none(self.space.areas.len());
+        self.neighbours().for_each(|(a, b)| pairs.insert(a, b));
+        let undecided = survey::run(&self.space, self.simd, &mut pairs, progress);
         let areas = (0..self.level.rooms.slots() + REGIONS).map(|index| self.area_of_index(index));
         Visibility { pairs, areas: areas.collect(), undecided }
-    }
-
-    /// The pairs beyond `known` that have a sightline, and those that could not be decided.
-    ///
-    /// No walk reads what another finds, so none depends on how far the others have come.
-    fn walk_all(&self, known: &Pairs, progress: &(dyn Fn(usize, usize) + Sync)) -> [Pairs; 2] {
-        let (space, size) = (&self.space, self.space.areas.len());
-        // A pair is the job of its lower area, so the outdoors has none.
-        let is_open =
-            |source: &Gate, area: usize| area > source.from && !known.has(source.from, area);
-        let mut sources: Vec<&Gate> =
-            space.gates.iter().filter(|gate| gate.from != space.outdoors()).collect();
-        // The longest proofs are those across a single room. Started last, they leave cores idle.
-        sources.sort_by_cached_key(|&source| {
-            Reverse(
-                space
-                    .exits(source.to)
-                    .any(|exit| is_open(source, exit.to) && exit.may_follow(source)),
-            )
-        });
-        let work = (WORK / sources.len().max(1) as i64).clamp(WORK_PER_GATE.0, WORK_PER_GATE.1);
-        let budget = Budget { flow: work, walls: work, proof: work / 4 };
-        let (seen, undecided, done) = (Pairs::none(size), Pairs::none(size), AtomicUsize::new(0));
-        for_each_index(sources.len(), |index| {
-            let source = sources[index];
-            let mut open = Bits::none(size);
-            (0..size).filter(|&area| is_open(source, area)).for_each(|area| open.insert(area));
-            flow::walk(space, source, open, budget, self.simd, |arrival| {
-                match arrival.finding {
-                    Finding::Blocked => return false,
-                    Finding::Sightline(_) => seen.insert(source.from, arrival.area),
-                    Finding::Undecided => undecided.insert(source.from, arrival.area),
-                }
-                true
-            });
-            progress(done.fetch_add(1, Relaxed) + 1, sources.len());
-        });
-        [seen, undecided]
     }
 
     /// The pairs of areas that a portal joins. They are visible even if it has no area.
@@ -191,16 +138,6 @@ impl<'a> Solver<'a> {
             None => self.level.rooms.get(index).map(|_| space::area_of(self.level, index)),
         }
     }
-}
-
-/// Hands out indices in order, one at a time: the jobs are very unequal.
-fn for_each_index(count: usize, job: impl Fn(usize) + Sync) {
-    let next = AtomicUsize::new(0);
-    (0..rayon::current_num_threads()).into_par_iter().for_each(|_| {
-        std::iter::repeat_with(|| next.fetch_add(1, Relaxed))
-            .take_while(|&index| index < count)
-            .for_each(&job);
-    });
 }
 
 #[cfg(test)]

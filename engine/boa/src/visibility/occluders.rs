@@ -10,6 +10,9 @@ use super::shaft::Shaft;
 use super::sheet::{Seams, Sheet};
 use super::space::{Area, Gate, Obstacle, Space, Wall, Way};
 
+const POLYGON_COST: i64 = 8;
+const RIDGE_COST: i64 = 100;
+
 /// Something that stops lines of sight.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 #[non_exhaustive]
@@ -49,6 +52,8 @@ pub(super) struct Occluders<'a> {
     sheet: Sheet,
     clipped: [Vec<DVec3>; 2],
     spare_lists: Vec<Vec<Row>>,
+    /// The work done, in the prover's units, since it was last taken.
+    pub(super) effort: i64,
 }
 
 /// The line that an occluder is chosen for.
@@ -77,6 +82,7 @@ impl<'a> Occluders<'a> {
             sheet: Sheet::default(),
             clipped: Default::default(),
             spare_lists: Vec::new(),
+            effort: 0,
         }
     }
 
@@ -106,6 +112,7 @@ impl<'a> Occluders<'a> {
                 stretch.clone(),
                 #[inline(always)]
                 |index| {
+                    self.effort += 2;
                     let (polygon, bounds, blocker) = match space.obstacle(area, index) {
                         Obstacle::Wall(wall) => (&wall.polygon, bounds, wall.blocker),
                         Obstacle::Exit(other)
@@ -137,6 +144,7 @@ impl<'a> Occluders<'a> {
             if let Some(ground) = space.ground_in(area) {
                 ground.along(line, stretch.clone(), |triangle, hit| {
                     clear = false;
+                    self.effort += RIDGE_COST;
                     let goes_in = triangle.plane.normal.dot(line.along) < 0.0;
                     if let Some([a, b]) = &ridge::windows(ground, line, &stretch, hit, goes_in) {
                         self.consider(&aim, &[a, b], &bounds, Blocker::Ground);
@@ -186,6 +194,7 @@ impl<'a> Occluders<'a> {
         blocker: Blocker,
     ) {
         self.trial.clear();
+        self.effort += POLYGON_COST;
         let mut least = f64::INFINITY;
         for polygon in polygons {
             let Some(margin) = self.add_to_trial(aim, polygon, bounds) else { return };
@@ -216,6 +225,7 @@ impl<'a> Occluders<'a> {
                 #[inline(always)]
                 |edge| aim.inside_edge(edge, from_behind),
             );
+            self.effort += POLYGON_COST;
             self.sheet.add(index, seams, rows, aim.blend);
             let margin;
             (margin, next) = self.sheet.tightest();

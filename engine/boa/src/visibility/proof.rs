@@ -93,7 +93,7 @@ impl<'a> Prover<'a> {
                     self.rows.push(shaft.in_order(&pair[0].polygon.plane, &later, typical));
                 }
                 let mut bundle = self.bundle(shaft, 0);
-                (bundle.simplex.solve(&self.rows) == Room::Some).then_some(bundle)
+                self.has_room(&mut bundle).then_some(bundle)
             },
         )
     }
@@ -106,6 +106,15 @@ impl<'a> Prover<'a> {
         Bundle { shaft, first_row, simplex: Simplex::new(&self.rows[first_row..], 0) }
     }
 
+    /// False only if it is proven that the bundle has no line.
+    #[inline(never)]
+    fn has_room(&self, bundle: &mut Bundle) -> bool {
+        self.simd.run(
+            #[inline(always)]
+            || bundle.simplex.solve(&self.rows[bundle.first_row..]) == Room::Some,
+        )
+    }
+
     /// Searches the bundle that [`Prover::lines_through`] gave for `gates`.
     pub(super) fn decide(&mut self, gates: &[&Gate], bundle: &Bundle) -> Finding {
         self.blockers.clear();
@@ -116,7 +125,8 @@ impl<'a> Prover<'a> {
         self.simd.run(
             #[inline(always)]
             || {
-                self.budget -= STEP_COST * gates.len() as i64;
+                self.budget -=
+                    STEP_COST + 8 * gates.len() as i64 + std::mem::take(&mut self.occluders.effort);
                 if self.budget < 0 || depth == DEEPEST {
                     return Finding::Undecided;
                 }
@@ -192,7 +202,7 @@ impl<'a> Prover<'a> {
             self.rows.push(edge.scaled(-1.0));
             self.budget -= STEP_COST + (last - bundle.first_row) as i64;
             let mut outside = bundle.clone();
-            if outside.simplex.solve(&self.rows[bundle.first_row..]) == Room::None {
+            if !self.has_room(&mut outside) {
                 self.rows.pop();
                 continue;
             }
@@ -229,7 +239,7 @@ impl<'a> Prover<'a> {
                 }
             }
             let mut half = self.bundle(bundle.shaft.narrowed(axis, low, high), end);
-            if half.simplex.solve(&self.rows[end..]) == Room::Some {
+            if self.has_room(&mut half) {
                 let finding = self.search(gates, &half, depth + 1);
                 if !matches!(finding, Finding::Blocked) {
                     return finding;
