@@ -43,7 +43,13 @@ pub use types::Type;
 pub use walk::Counts;
 
 /// The largest file that is read, in bytes. The game's largest script has 1.2 MB.
-pub const MAX_FILE_SIZE: usize = 32 << 20;
+pub const MAX_FILE_SIZE: usize = 16 << 20;
+
+/// The most lines in a file, and the most words, numbers and symbols in the readable text.
+pub const MAX_PIECES: usize = 1 << 20;
+
+/// The most names in one list. A level has at most 1,500 objects.
+pub const MAX_NAMES: usize = 16_384;
 
 /// How deeply nodes may nest. The game's scripts reach 16.
 pub const MAX_NESTING: usize = 128;

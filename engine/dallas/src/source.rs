@@ -5,7 +5,10 @@ use std::collections::HashSet;
 use adit_bytes::text::{decode, lines};
 use adit_bytes::{Error, ErrorKind, FileKind, Parsed, Place, Result, Warning};
 
-use crate::{Declarations, MAX_FILE_SIZE, Program, USER_VARIABLES, block, cpp, text};
+use crate::{
+    Declarations, MAX_FILE_SIZE, MAX_NAMES, MAX_PIECES, Program, Type, USER_VARIABLES, block, cpp,
+    text,
+};
 
 pub(crate) const CUSTOM_START: &str = "/**{CUSTOM_SCRIPT_BLOCK_START}** DO NOT EDIT! **/";
 pub(crate) const CUSTOM_END: &str = "/**{CUSTOM_SCRIPT_BLOCK_END}**** DO NOT EDIT! **/";
@@ -13,12 +16,10 @@ pub(crate) const CUSTOM_END: &str = "/**{CUSTOM_SCRIPT_BLOCK_END}**** DO NOT EDI
 impl Program {
     /// Reads a `.cpp` that DALLAS wrote, of any save version, or the text of [`Program::to_text`].
     pub fn parse(bytes: &[u8]) -> Result<Parsed<Self>> {
-        if bytes.len() > MAX_FILE_SIZE {
-            let cause = format!("a script may have at most {} MiB", MAX_FILE_SIZE >> 20);
-            return Err(Error::new(ErrorKind::TooLarge, Place::Whole, cause));
-        }
+        within_limit(bytes.len(), MAX_FILE_SIZE, "bytes")?;
         FileKind::expect_text(bytes, "a DALLAS script")?;
         let decoded = decode(bytes);
+        within_limit(lines(&decoded).count(), MAX_PIECES, "lines")?;
         let mut warnings = Vec::new();
         let value = if text::recognises(&decoded) {
             text::read(&decoded)?
@@ -28,6 +29,9 @@ impl Program {
                 !bytes.is_ascii() && !decoded.is_ascii() && str::from_utf8(bytes).is_ok();
             program
         };
+        for kind in Type::listed() {
+            within_limit(value.names.list(kind).len(), MAX_NAMES, "names of one type")?;
+        }
         value.check_ids()?;
         value.lint(&mut warnings);
         Ok(Parsed { value, warnings })
@@ -60,6 +64,17 @@ impl Program {
             rest = rest[2..].split_once(end).map_or("", |(_, after)| after.trim_start());
         }
     }
+}
+
+pub(crate) fn within_limit(count: usize, limit: usize, what: &str) -> Result<()> {
+    if count <= limit {
+        return Ok(());
+    }
+    Err(Error::new(
+        ErrorKind::TooLarge,
+        Place::Whole,
+        format!("a script may have at most {limit} {what}"),
+    ))
 }
 
 fn no_block(bytes: &[u8]) -> Error {

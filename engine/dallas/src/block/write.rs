@@ -24,7 +24,7 @@ pub(crate) fn write(program: &Program, version: i32) -> Result<String> {
     for set in &program.user_types {
         writer.line(format_args!("\n{USER_TYPE_START} {}", whole_line(&set.name)?));
         for (number, name) in &set.values {
-            writer.line(format_args!("{number}:{}", line_end(name)?));
+            writer.line(line_end(&format!("{number}:{name}"))?);
         }
         writer.line(USER_TYPE_END);
     }

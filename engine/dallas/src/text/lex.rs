@@ -6,6 +6,9 @@ use std::fmt::{self, Display};
 use adit_bytes::text::{lines, printable};
 use adit_bytes::{Error, Result};
 
+use crate::MAX_PIECES;
+use crate::source::within_limit;
+
 #[derive(Clone, Debug, PartialEq)]
 pub(super) enum Token<'a> {
     Word(&'a str),
@@ -99,12 +102,13 @@ pub(super) struct Tokens<'a> {
     lines: Box<dyn Iterator<Item = (usize, &'a str)> + 'a>,
     rest: (usize, &'a str),
     ahead: [(usize, Token<'a>); 2],
+    count: usize,
 }
 
 impl<'a> Tokens<'a> {
     pub(super) fn new(text: &'a str) -> Result<Self> {
         let ahead = [(1, Token::End), (1, Token::End)];
-        let mut tokens = Self { lines: Box::new(lines(text)), rest: (1, ""), ahead };
+        let mut tokens = Self { lines: Box::new(lines(text)), rest: (1, ""), ahead, count: 0 };
         tokens.next()?;
         tokens.next()?;
         Ok(tokens)
@@ -128,6 +132,8 @@ impl<'a> Tokens<'a> {
     }
 
     pub(super) fn next(&mut self) -> Result<Token<'a>> {
+        self.count += 1;
+        within_limit(self.count, MAX_PIECES, "words, numbers and symbols")?;
         let token = self.scan()?;
         self.ahead.swap(0, 1);
         Ok(std::mem::replace(&mut self.ahead[1], (self.rest.0, token)).1)

@@ -1,4 +1,4 @@
-use adit_dallas::{Program, Reference, Statement, Term, Type, standard};
+use adit_dallas::{MAX_NAMES, MAX_PIECES, Program, Reference, Statement, Term, Type, standard};
 
 use crate::{PUMP, at_start, block, cpp_of, error, parse, warnings};
 
@@ -105,6 +105,13 @@ fn endless_nesting_is_refused() {
     assert!(error(block(3, &nodes)).contains("nest at most"));
     assert!(error(at_start(&"if always then ".repeat(100_000))).contains("nest at most"));
     assert!(error(at_start(&"f(".repeat(100_000))).contains("nest at most"));
+}
+
+#[test]
+fn endless_lines_and_names_are_refused() {
+    assert!(error("\n".repeat(MAX_PIECES + 1)).ends_with("lines"));
+    let names = format!("adit-dallas 1 list door {} end", "\"A\" ".repeat(MAX_NAMES + 1));
+    assert!(error(names).ends_with("names of one type"));
 }
 
 #[test]

@@ -3,7 +3,8 @@
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
-use adit_script::{Mission, Module, Osiris, Search, Setup, TraceDetail, check};
+use adit_bytes::ErrorKind;
+use adit_script::{Error, Mission, Module, Osiris, Search, Setup, TraceDetail, check};
 use adit_vfs::{File, names};
 use adit_world::World;
 use anyhow::{Result, ensure};
@@ -94,7 +95,17 @@ impl Scripting {
             explain_absence(loaded);
             return Ok(None);
         };
-        let interpreter = search.interpreter(&file)?;
+        let interpreter = match search.interpreter(&file) {
+            // A source that merely came with the level must not keep it from being played.
+            Err(error)
+                if search.given.is_none() && (file.path().is_none() || is_no_script(&error)) =>
+            {
+                log::warn!("{error}");
+                explain_absence(loaded);
+                return Ok(None);
+            }
+            read => read?,
+        };
         describe(interpreter.program(), &file, loaded);
         Ok(Some(Rc::new(interpreter)))
     }
@@ -125,6 +136,11 @@ impl Scripting {
         }
         Ok(self.stopped_scripts == 0)
     }
+}
+
+/// Whether a `.cpp` is hand-written, rather than a DALLAS script with a mistake in it.
+fn is_no_script(error: &Error) -> bool {
+    matches!(error, Error::File(adit_vfs::Error::Format { cause, .. }) if cause.kind() == ErrorKind::WrongKind)
 }
 
 fn explain_absence(loaded: &LoadedLevel) {
