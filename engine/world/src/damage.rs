@@ -5,7 +5,9 @@ use adit_level::{Handle, Location, ObjectType};
 use bitflags::bitflags;
 use glam::Vec3;
 
-use crate::{Event, Movement, Pose, Probe, Receiver, STEP_SECONDS, Timed, World, sounds};
+use crate::{
+    Event, Happening, Movement, Pose, Probe, Receiver, STEP_SECONDS, Timed, World, sounds,
+};
 
 /// By difficulty, the factor on damage to objects.
 const DAMAGE_FACTORS: [f32; 5] = [2.75, 1.5, 1.0, 0.8, 0.6];
@@ -201,6 +203,7 @@ impl World {
         let (radius, is_seen) = (object.radius, object.is_present());
         let remains = death.flags.contains(DeathFlags::REMAINS) && kind.door().is_none();
         (object.is_doomed, object.is_wreck, object.destroyable) = (!remains, remains, false);
+        self.report(Happening::ObjectKilled(handle));
         if let Some(door) = self.door_mut(handle) {
             door.blast();
         }

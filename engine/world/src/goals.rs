@@ -1,5 +1,7 @@
 //! What the pilot must do. As in the game, any one item of a goal completes it.
 
+use std::collections::BTreeMap;
+
 use adit_level::{Goal, GoalFlags, GoalItemKind, GoalListFlags, Handle};
 
 use crate::{Event, Happening, Message, Receiver, World, sounds};
@@ -36,10 +38,12 @@ impl World {
             let goals = self.goals().iter().enumerate();
             goals.filter(|(_, g)| is_open(g) && g.flags.contains(GoalFlags::SECONDARY) == secondary)
         };
-        let must_wait = |goal: &Goal| {
-            open().any(|(_, other)| other.list == goal.list && other.priority < goal.priority)
-        };
-        open().filter(|(_, goal)| !must_wait(goal)).map(|(number, _)| number).collect()
+        let mut first = BTreeMap::new();
+        for (_, goal) in open() {
+            let priority = first.entry(goal.list).or_insert(goal.priority);
+            *priority = goal.priority.min(*priority);
+        }
+        open().filter(|(_, g)| first[&g.list] == g.priority).map(|(number, _)| number).collect()
     }
 
     /// Sets or clears flags of a goal. Completing it tells the script and the pilot.

@@ -40,6 +40,8 @@ pub enum Happening {
     },
     /// An object other than a shot was made after the level began.
     ObjectCreated(Handle),
+    /// An object has been destroyed, rather than deleted.
+    ObjectKilled(Handle),
     /// An object has left the world.
     ObjectRemoved(Handle),
     /// The pilot took this powerup.

@@ -8,6 +8,7 @@ use crate::angles::{rotation, tidy};
 use crate::collision::Trace;
 use crate::contact::Response;
 use crate::objects::SHOT;
+use crate::objects::kind::LARGEST_RADIUS;
 use crate::space::Area;
 use crate::space::mesh::is_sane;
 use crate::{
@@ -58,6 +59,18 @@ fn freedom(physics: &Physics, locks: [PhysicsFlags; 3]) -> Vec3 {
     Vec3::from(locks.map(|lock| f32::from(!physics.flags.contains(lock))))
 }
 
+/// An object's radius against the level, and against other objects.
+fn radii(object: &Object) -> [f32; 2] {
+    let girth = if object.radius > 0.0 { object.radius.min(LARGEST_RADIUS) } else { 0.0 };
+    let share = match object.object_type() {
+        _ if object.obeys(PhysicsFlags::POINT_AGAINST_WALLS) => 0.0,
+        ObjectType::PLAYER => SHIP_WALL_SHARE,
+        ObjectType::POWERUP => 0.5,
+        _ => 1.0,
+    };
+    [girth * share, girth]
+}
+
 /// The state of one object's move.
 struct Slide {
     handle: Handle,
@@ -71,6 +84,10 @@ struct Slide {
     /// Velocity that it shares with what it has pushed, added when the move is over.
     shared: Vec3,
     triggers: Vec<usize>,
+    /// How deep it is in what it has touched. Faces met edge-on let a sphere in.
+    overlap: f32,
+    /// How much smaller it is taken to be, to slide out from between two faces that squeeze it.
+    shrink: f32,
 }
 
 impl World {
@@ -166,7 +183,8 @@ impl World {
         };
         let step = bounded(step / slide.seconds) * slide.seconds;
         let from = object.position();
-        let Trace { contact, areas } = self.trace_object(object, from + step, &slide.passed);
+        let Trace { contact, areas } =
+            self.trace_object(object, from + step, &slide.passed, slide.shrink);
         let to = from + step * contact.map_or(1.0, |contact| contact.fraction);
         let contact = match self.advance(slide.handle, to, &areas, &mut slide.triggers) {
             true => contact,
@@ -190,16 +208,16 @@ impl World {
     }
 
     /// What an object would run into on its way to a point.
-    pub(crate) fn trace_object(&self, object: &Object, to: Vec3, passed: &[Handle]) -> Trace {
-        let mut probe = Probe::ray(object.position(), object.location, to);
-        let girth = object.radius.max(0.0).min(TOP_SPEED);
-        probe.flags = ProbeFlags::OBJECTS;
-        probe.radius = match object.object_type() {
-            _ if object.obeys(PhysicsFlags::POINT_AGAINST_WALLS) => 0.0,
-            ObjectType::PLAYER => girth * SHIP_WALL_SHARE,
-            ObjectType::POWERUP => girth / 2.0,
-            _ => girth,
-        };
+    pub(crate) fn trace_object(
+        &self,
+        object: &Object,
+        to: Vec3,
+        passed: &[Handle],
+        shrink: f32,
+    ) -> Trace {
+        let [radius, girth] = radii(object).map(|radius| (radius - shrink).max(0.0));
+        let ray = Probe::ray(object.position(), object.location, to);
+        let mut probe = Probe { radius, flags: ProbeFlags::OBJECTS, ..ray };
         probe.flags.set(ProbeFlags::THROUGH_HOLES, object.object_type() == SHOT);
         let is_capped = object.object_type() == ObjectType::PLAYER
             || object.kind.has(GenericFlags::OBEYS_CEILING);
@@ -276,6 +294,8 @@ impl Slide {
             planes: Vec::new(),
             shared: Vec3::ZERO,
             triggers: Vec::new(),
+            overlap: 0.0,
+            shrink: 0.0,
         }
     }
 
@@ -313,6 +333,10 @@ impl Slide {
                 }
             }
         }
+        let radius = radii(object)[usize::from(matches!(contact.surface, Surface::Object(_)))];
+        if contact.surface != Surface::Boundary {
+            self.overlap = self.overlap.max(radius - object.position().distance(contact.point));
+        }
         self.force -= normal * self.force.dot(normal).min(0.0) * OVERCLIP;
         object.velocity = self.along_crease(object.velocity, normal);
         self.force = self.along_crease(self.force, normal);
@@ -322,13 +346,21 @@ impl Slide {
 
     /// If sliding on the latest surface leads into an earlier one, follows the groove between the
     /// two. Without this the ship would rattle between them and stop.
-    fn along_crease(&self, motion: Vec3, latest: Vec3) -> Vec3 {
+    fn along_crease(&mut self, motion: Vec3, latest: Vec3) -> Vec3 {
         /// Facets of one curved wall are no groove.
         const FACET_COSINE: f32 = 0.5;
+        /// Surfaces that face each other to within this sine have no groove either.
+        const PARALLEL: f32 = 2e-3;
+        const CLEARANCE: f32 = 0.02;
         let mut earlier = self.planes.iter().filter(|plane| plane.dot(latest) < FACET_COSINE);
         let Some(&other) = earlier.rfind(|plane| plane.dot(motion) < 0.0) else { return motion };
-        let Some(groove) = other.cross(latest).try_normalize() else { return motion };
-        let outward = (other + latest).normalize_or_zero() * motion.length() * (OVERCLIP - 1.0);
-        motion.project_onto_normalized(groove) + outward
+        let groove = other.cross(latest);
+        if groove.length() < PARALLEL {
+            self.shrink = self.overlap + CLEARANCE;
+            return motion.reject_from_normalized(latest);
+        }
+        let outward = (other + latest).normalize();
+        let least = motion.length() * (OVERCLIP - 1.0);
+        motion.project_onto(groove) + outward * motion.dot(outward).max(least)
     }
 }

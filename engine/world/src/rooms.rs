@@ -1,8 +1,9 @@
 //! What changes in rooms: wind, fog, light, damage, portals and textures.
 
 use adit_assets::GameData;
+use adit_boa::Table;
 use adit_formats::table::TextureFlags;
-use adit_level::{Fog, Level, PortalFlags, Room, RoomFlags};
+use adit_level::{Fog, Level, Name, PortalFlags, Room, RoomFlags};
 use glam::Vec3;
 
 use crate::doors::Door;
@@ -108,16 +109,34 @@ impl Material {
     }
 }
 
-/// Without a table, only its name says that a texture is glass or a force field.
+/// Without a table, only its name says that a texture is a force field.
 fn guess(name: &str) -> TextureFlags {
     let name = name.to_ascii_lowercase().replace([' ', '_', '-'], "");
-    if name.contains("forcefield") {
-        TextureFlags::FORCE_FIELD
-    } else if name.contains("glass") && !name.contains("unbreak") {
-        TextureFlags::BREAKABLE
-    } else {
-        TextureFlags::empty()
+    if name.contains("forcefield") { TextureFlags::FORCE_FIELD } else { TextureFlags::empty() }
+}
+
+/// The material of each of a level's textures.
+///
+/// The editor gave a shut portal a cost only if its texture was glass or a force field, so the BOA
+/// tells which of the textures that no table describes can be broken.
+pub(crate) fn materials(level: &Level, data: &GameData, table: &Table) -> Vec<Material> {
+    let names = level.texture_names.iter();
+    let mut materials: Vec<_> =
+        names.map(|name| Material::new(level, data, &name.text())).collect();
+    for (number, room) in level.rooms.iter().filter(|(_, room)| !room.is_external()) {
+        for (index, portal) in room.portals.iter().enumerate() {
+            let texture = room.faces[portal.face].texture;
+            let is_unknown = |name: &Name| data.texture_page(&name.text()).is_none();
+            if portal.flags.is_barrier()
+                && table.cost(number, index).is_some()
+                && level.texture_name(texture).is_some_and(is_unknown)
+                && !materials[usize::from(texture)].is(TextureFlags::FORCE_FIELD)
+            {
+                materials[usize::from(texture)].flags |= TextureFlags::BREAKABLE;
+            }
+        }
     }
+    materials
 }
 
 impl World {

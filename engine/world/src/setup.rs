@@ -11,7 +11,7 @@ use glam::Mat3;
 use crate::effects::Effects;
 use crate::objects::defaults::{self, LASER_SLOT, MISSILE_SLOT};
 use crate::objects::{BUILDING_SKIN, Store};
-use crate::rooms::Material;
+use crate::rooms::materials;
 use crate::ship::FULL;
 use crate::sound::Ambience;
 use crate::space::{Space, cell_under};
@@ -224,11 +224,11 @@ impl Fixed {
         }
         let objects = level.objects.iter().enumerate().rev();
         let waypoints = objects.filter(|(_, object)| object.object_type == ObjectType::WAYPOINT);
-        let material = |name: &adit_level::Name| Material::new(&level, &data, &name.text());
+
         Ok(Self {
             space: Space::new(&level),
+            materials: materials(&level, &data, &table),
             table,
-            materials: level.texture_names.iter().map(material).collect(),
             waypoints: waypoints
                 .filter_map(|(index, o)| Some((o.location.room()?, index)))
                 .collect(),

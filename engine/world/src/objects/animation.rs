@@ -58,6 +58,11 @@ impl World {
         }
     }
 
+    /// The animation that an object was last set playing, if it has begun.
+    pub fn animation(&self, handle: Handle) -> Option<Animation> {
+        Some(self.object(handle)?.playback?.current)
+    }
+
     /// The frame of its model that an object shows.
     pub fn animation_frame(&self, handle: Handle) -> Option<f32> {
         self.object(handle).map(|object| self.frame_of(object))

@@ -14,7 +14,7 @@ use super::{SHOT, defaults};
 use crate::World;
 
 /// No object is larger, whatever its page or model says.
-const LARGEST_RADIUS: f32 = 2000.0;
+pub(crate) const LARGEST_RADIUS: f32 = 2000.0;
 
 #[derive(Debug)]
 pub(crate) enum Page {

@@ -98,7 +98,7 @@ impl World {
         let size = ship.physics.wiggle_amplitude * (1.0 - self.player.steadiness).max(LEAST);
         let shift = (size * (wave(self.steps + 1) - wave(self.steps))).clamp(-1.0, 1.0);
         let to = ship.position() + ship.orientation().y_axis * shift;
-        let trace = self.trace_object(ship, to, &[]);
+        let trace = self.trace_object(ship, to, &[], 0.0);
         if trace.contact.is_none() {
             let mut triggers = Vec::new();
             self.advance(self.player.ship, to, &trace.areas, &mut triggers);

@@ -118,8 +118,8 @@ mod tests {
 
     #[test]
     fn damaged_patterns_are_read_or_refused() {
-        let refused =
-            adit_testkit::damaged(&sample(), 1, 400).filter(|bytes| parse(bytes).is_err());
+        let sample = sample();
+        let refused = adit_testkit::damaged(&sample, 1, 400).filter(|bytes| parse(bytes).is_err());
         assert!(refused.count() >= 100);
     }
 }

@@ -52,6 +52,21 @@ impl Piece {
         sweep.against_polygon(&self.corners, self.normal)
     }
 
+    /// Its area, along its normal.
+    pub(crate) fn area_vector(&self) -> Vec3 {
+        area_vector(&self.corners) / 2.0
+    }
+
+    /// The share of the view from a point that it fills. Negative from behind.
+    pub(crate) fn share_of_view(&self, point: Vec3) -> f32 {
+        let ray = |corner: Vec3| (corner - point).normalize_or_zero();
+        let half_angle = |pair: &[Vec3]| {
+            let [a, b, c] = [self.corners[0], pair[0], pair[1]].map(ray);
+            libm::atan2f(a.dot(c.cross(b)), 1.0 + a.dot(b) + b.dot(c) + c.dot(a))
+        };
+        self.corners[1..].windows(2).map(half_angle).sum::<f32>() / std::f32::consts::TAU
+    }
+
     /// How far a point is in front of the piece's plane.
     pub(crate) fn height(&self, point: Vec3) -> f32 {
         (point - self.corners[0]).dot(self.normal)
@@ -157,6 +172,10 @@ impl Mesh {
             self.split(middle..range.end);
             self.nodes[node] = Node { bounds, after: self.nodes.len(), pieces: 0..0 };
         }
+    }
+
+    pub(crate) fn pieces(&self) -> &[Piece] {
+        &self.pieces
     }
 
     pub(crate) fn bounds(&self) -> Bounds {

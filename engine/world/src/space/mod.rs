@@ -16,6 +16,9 @@ use glam::Vec3;
 use mesh::{Mesh, Piece, Reach};
 pub(crate) use outdoors::cell_under;
 
+/// The area of the smallest hole in a shell that matters.
+const SMALLEST_HOLE: f32 = 50.0;
+
 /// What a sweep can run into.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -83,6 +86,8 @@ struct RoomShape {
     openings: Vec<Opening>,
     /// The pieces of its floating triggers.
     tripwires: Vec<Piece>,
+    /// Whether a face is missing from the shell, leaving a hole that a ship might fit through.
+    leaks: bool,
 }
 
 #[derive(Debug)]
@@ -218,6 +223,9 @@ impl RoomShape {
             }
             all.extend(pieces);
         }
-        Self { mesh: Mesh::new(all), ..shape }
+        // The faces of a closed surface cancel out.
+        let shell = all.iter().filter(|piece| shape.is_shell[piece.face]);
+        let gap = shell.map(|piece| piece.area_vector()).sum::<Vec3>().length();
+        Self { mesh: Mesh::new(all), leaks: gap > SMALLEST_HOLE, ..shape }
     }
 }

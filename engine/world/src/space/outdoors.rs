@@ -55,10 +55,12 @@ impl Space {
             || self.buildings.iter().any(|&room| self.bounds(room).grown(LEEWAY).contains(point))
     }
 
-    /// A cheap test that a point has not left the level through a missing face or under the ground.
+    /// Whether a point has not left the level through a missing face or under the ground.
     pub(crate) fn is_in_bounds(&self, level: &Level, point: Vec3, location: Location) -> bool {
         match location {
-            Location::Room(room) => self.bounds(room).grown(LEEWAY).contains(point),
+            Location::Room(room) => {
+                self.bounds(room).grown(LEEWAY).contains(point) && !self.has_leaked(room, point)
+            }
             Location::Terrain(_) => self.is_open_air(level, point),
         }
     }

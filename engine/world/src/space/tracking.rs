@@ -4,7 +4,7 @@ use adit_level::sweep::Sweep;
 use adit_level::{Level, Location, terrain};
 use glam::Vec3;
 
-use super::mesh::Reach;
+use super::mesh::{Piece, Reach};
 use super::{Area, Opening, Space, cell_under};
 
 /// The two sides of a portal may be this far apart.
@@ -104,6 +104,19 @@ impl Space {
                 meets_a_front_first(PROBES[2])
             }
         }
+    }
+
+    /// Whether a point has passed out through a hole in a room's shell.
+    pub(super) fn has_leaked(&self, room: usize, point: Vec3) -> bool {
+        /// Just outside a hole, the room fills half of the view. A stray face inside hides less.
+        const LEAST_SURROUNDED: f32 = 0.35;
+        let Some(shape) = self.rooms.get(room).filter(|shape| shape.leaks) else { return false };
+        let shell = shape.mesh.pieces().iter().filter(|piece| shape.is_shell[piece.face]);
+        let is_inside = shape.mesh.bounds().grown(-SEAM).contains(point)
+            && shell.map(|piece| piece.share_of_view(point)).sum::<f32>() > LEAST_SURROUNDED;
+        let is_at =
+            |piece: &Piece| piece.height(point).abs() < 2.0 * SEAM && piece.inset(point) > -SEAM;
+        !is_inside && !shape.openings.iter().flat_map(|opening| &opening.pieces).any(is_at)
     }
 
     /// Finds a point with no history: in `hint` if that holds it, else in the first room that

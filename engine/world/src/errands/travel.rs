@@ -1,161 +1,18 @@
-//! Objects that scripts send along a path, or to a room or another object.
-//!
-//! This is all the AI that there is. An object on an errand keeps to its path or route and is not
-//! stopped by walls, so that a script which waits for it never waits in vain. It does wait at doors.
+//! One step of an errand.
 
 use adit_level::{Handle, Location};
-use bitflags::bitflags;
 use glam::Vec3;
 
+use super::{Errand, ErrandFlags, Task};
 use crate::angles::turn_towards;
-use crate::objects::kind::Kind;
 use crate::route::Spot;
-use crate::{Destination, Event, Joint, Movement, Receiver, STEP_SECONDS, World};
+use crate::space::mesh::is_sane;
+use crate::{Destination, Event, Movement, Receiver, STEP_SECONDS, World};
 
-/// The errands that an object can hold. It runs the one in the highest slot.
-pub const ERRAND_SLOTS: usize = 10;
 /// The seconds between plans of the way to something that may be moving.
 const REPLAN_SECONDS: f32 = 1.0;
 /// The most waypoints passed in one step.
 const MOST_WAYPOINTS: usize = 8;
-
-/// Where in the AI settings of a generic page its flags, speed, acceleration and turn rate are.
-const AI_FLAGS_AT: usize = 0;
-const AI_PACE_AT: [usize; 3] = [12, 16, 20];
-const AI_DISABLED: u32 = 0x4000;
-const DEFAULT_PACE: [f32; 3] = [30.0, 60.0, 16000.0];
-
-bitflags! {
-    /// How an [`Errand`] is run. The values are those that scripts use.
-    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-    pub struct ErrandFlags: u32 {
-        /// The object stays on the errand after arriving, and so keeps following its target.
-        const KEEP = 0x4;
-        /// It does not turn.
-        const KEEP_ORIENTATION = 0x2_0000;
-        /// It turns as the path's nodes say, rather than the way it is going.
-        const NODE_ORIENTATION = 0x10_0000;
-        /// At the end of the path it turns back.
-        const SHUTTLE = 0x40_0000;
-        /// At the end of the path it starts again.
-        const LOOP = 0x80_0000;
-        /// It runs the path backwards.
-        const BACKWARDS = 0x100_0000;
-    }
-}
-
-/// What an [`Errand`] is.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
-pub enum Task {
-    /// Fly along one of the level's paths. Nodes count from 0 and are clamped to the path.
-    Path {
-        /// The path's index.
-        path: usize,
-        /// The first node of the stretch.
-        first: usize,
-        /// The last node of the stretch.
-        last: usize,
-        /// The node to make for first, if not the stretch's beginning.
-        next: Option<usize>,
-    },
-    /// Go somewhere by the BOA.
-    GoTo(Destination),
-    /// Go to `target`, then [attach](World::attach) `child` to `parent`.
-    Dock {
-        /// The object to go to.
-        target: Handle,
-        /// The object that carries afterwards.
-        parent: Handle,
-        /// Its attachment point.
-        point: usize,
-        /// The object that rides afterwards.
-        child: Handle,
-        /// How they meet.
-        joint: Joint,
-    },
-}
-
-/// Something for an object to do, for [`World::give_errand`].
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Errand {
-    /// What it is.
-    pub task: Task,
-    /// Comes back in [`Event::ErrandEnded`].
-    pub id: i32,
-    /// How it is run.
-    pub flags: ErrandFlags,
-    /// How near to its end the object must come. For an object, this is between their spheres.
-    pub arrival_distance: f32,
-    has_arrived: bool,
-}
-
-impl Errand {
-    /// An errand that ends right at its destination.
-    pub fn new(task: Task, id: i32, flags: ErrandFlags) -> Self {
-        Self { task, id, flags, arrival_distance: 0.0, has_arrived: false }
-    }
-}
-
-/// How an object runs errands. The public fields may be changed at any time.
-#[derive(Clone, Debug)]
-pub struct Ai {
-    /// While this is off, the object stops and its errands wait.
-    pub powered: bool,
-    /// Units a second.
-    pub max_speed: f32,
-    /// Units a second, each second.
-    pub acceleration: f32,
-    /// 65,536ths of a turn a second.
-    pub turn_rate: f32,
-    errands: Vec<(usize, Errand)>,
-    /// The waypoints ahead, the next one last.
-    way: Vec<Spot>,
-    next_plan: f32,
-    is_under_way: bool,
-}
-
-impl Ai {
-    pub(crate) fn of(kind: &Kind) -> Self {
-        let word = |at: usize| kind.generic()?.ai[at..].first_chunk::<4>().copied();
-        let [max_speed, acceleration, turn_rate] = [0, 1, 2].map(|index| {
-            let stated = word(AI_PACE_AT[index]).map(f32::from_le_bytes);
-            stated.filter(|&pace| pace > 0.0 && pace.is_finite()).unwrap_or(DEFAULT_PACE[index])
-        });
-        Self {
-            powered: word(AI_FLAGS_AT)
-                .is_none_or(|flags| u32::from_le_bytes(flags) & AI_DISABLED == 0),
-            max_speed,
-            acceleration,
-            turn_rate,
-            errands: Vec::new(),
-            way: Vec::new(),
-            next_plan: 0.0,
-            is_under_way: false,
-        }
-    }
-
-    /// The errand in a slot.
-    pub fn errand(&self, slot: usize) -> Option<&Errand> {
-        self.errands.iter().find(|(held, _)| *held == slot).map(|(_, errand)| errand)
-    }
-
-    /// The errand in a slot, for changing its flags or arrival distance.
-    pub fn errand_mut(&mut self, slot: usize) -> Option<&mut Errand> {
-        self.errands.iter_mut().find(|(held, _)| *held == slot).map(|(_, errand)| errand)
-    }
-
-    /// Drops the errand in a slot, or all of them, with no event.
-    pub fn cancel(&mut self, slot: Option<usize>) {
-        self.errands.retain(|(held, _)| slot.is_some_and(|slot| slot != *held));
-        self.forget_way();
-    }
-
-    pub(crate) fn forget_way(&mut self) {
-        self.way.clear();
-    }
-}
 
 /// The next place to make for.
 struct Heading {
@@ -167,27 +24,6 @@ struct Heading {
 }
 
 impl World {
-    /// The index of the first path with this name, in any letter case.
-    pub fn find_path(&self, name: &str) -> Option<usize> {
-        self.level().paths.iter().position(|path| path.name.matches(name))
-    }
-
-    /// Puts an errand in one of an object's slots, replacing what was there. Fails for the ship,
-    /// doors and shots, and for a slot that does not exist.
-    pub fn give_errand(&mut self, handle: Handle, slot: usize, errand: Errand) -> bool {
-        let can_run = |object: &&mut crate::Object| {
-            slot < ERRAND_SLOTS && object.takes_events() && object.kind.door().is_none()
-        };
-        let Some(object) = self.object_mut(handle).filter(can_run) else { return false };
-        if object.kind.generic().is_none() {
-            object.movement = Movement::Physics;
-        }
-        object.ai.cancel(Some(slot));
-        object.ai.errands.push((slot, errand));
-        object.ai.errands.sort_by_key(|(slot, _)| *slot);
-        true
-    }
-
     /// Moves an object on its errand, and says whether it has one to run.
     pub(crate) fn run_errand(&mut self, handle: Handle) -> bool {
         let Some(object) = self.object_mut(handle) else { return false };
@@ -281,7 +117,7 @@ impl World {
                     && !errand.flags.intersects(ErrandFlags::LOOP | ErrandFlags::SHUTTLE);
                 let (spot, facing) =
                     ((node.position, node.location), Some((node.forward, node.up)));
-                return crate::space::mesh::is_sane(node.position).then_some(Heading {
+                return is_sane(node.position).then_some(Heading {
                     spot,
                     facing,
                     ends_within: ends.then_some(margin),
@@ -297,11 +133,12 @@ impl World {
         let is_near = object.position().distance(end.0) <= margin + bulk
             && self.fixed.space.is_close(object.location, end.1);
         let now = self.time();
-        if !is_near && (object.ai.way.is_empty() || now >= object.ai.next_plan) {
+        let (room, (due, planned_in)) = (object.location.room(), object.ai.next_plan);
+        if !is_near && (object.ai.way.is_empty() || now >= due || room != planned_in) {
             let mut way = self.route(handle, destination).filter(|route| route.is_open())?.spots;
             way.reverse();
             let ai = &mut self.object_mut(handle)?.ai;
-            (ai.way, ai.next_plan) = (way, now + REPLAN_SECONDS);
+            (ai.way, ai.next_plan) = (way, (now + REPLAN_SECONDS, room));
         }
         Some(match self.object(handle)?.ai.way[..] {
             [_, .., spot] if !is_near => Heading { spot, facing: None, ends_within: None },
@@ -313,7 +150,7 @@ impl World {
     fn stretch(&self, errand: &Errand) -> Option<(usize, usize, usize)> {
         let Task::Path { path, first, last, next } = errand.task else { return None };
         let last = last.min(self.level().paths.get(path)?.nodes.len().checked_sub(1)?);
-        let (first, last) = (first.min(last), last);
+        let first = first.min(last);
         let beginning = if errand.flags.contains(ErrandFlags::BACKWARDS) { last } else { first };
         Some((first, last, next.unwrap_or(beginning).clamp(first, last)))
     }
@@ -322,11 +159,7 @@ impl World {
         let stretch = self.stretch(self.object(handle)?.ai.errand(slot)?);
         let object = self.object_mut(handle)?;
         let Some((first, last, at)) = stretch else {
-            let (_, location) = object.ai.way.pop()?;
-            // Only the first rooms of a route avoid obstacles.
-            let is_new_room = object.previous.1.room() != location.room();
-            object.ai.way.truncate(if is_new_room { 0 } else { usize::MAX });
-            return Some(());
+            return object.ai.way.pop().map(drop);
         };
         let Errand { task: Task::Path { next, .. }, flags, .. } = object.ai.errand_mut(slot)?
         else {

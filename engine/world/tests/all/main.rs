@@ -1,0 +1,16 @@
+//! The world, flown through levels that are built here, built in or real.
+
+mod bad_levels;
+mod doors;
+mod effects;
+mod endurance;
+mod errands;
+mod flight;
+mod flight_files;
+mod goals;
+mod hearing;
+mod objects;
+mod pickups;
+mod rooms;
+mod support;
+mod weapons;
