@@ -64,7 +64,8 @@ impl Interpreter {
             Node::Any(parts) => parts.iter().any(|part| evaluate(part).flag()).into(),
             Node::If { condition, then, otherwise } => {
                 let body = if evaluate(condition).flag() { then } else { otherwise };
-                self.perform(cx, body, event).into()
+                self.perform(cx, body, event);
+                Value::Int(0)
             }
         }
     }

@@ -56,19 +56,22 @@ pub(super) const FUNCTIONS: &[Entry] = functions! { cx;
     aObjDeform(object: Handle, amount: f32, seconds: f32) =>
         cx.world.object_mut(object)?.deform = Timed { amount, seconds };
     aMiscViewerShake(amount: f32) => cx.world.shake(amount);
-    aMiscShakeArea(object: Handle, amount: f32, reach: f32) => cx.world.shake_near(object, amount, reach);
+    aMiscShakeArea(object: Handle, amount: f32, reach: f32) =>
+        cx.world.shake_near(object, amount, reach);
 
     aObjSetLightingDist(object: Handle, radius: f32) =>
         cx.world.object_mut(object)?.light.radius = Some(radius.max(0.0));
     qObjGetLightingDist(object: Handle) => cx.world.object(object)?.light_radius();
     aObjSetLightingColor(object: Handle, red: f32, green: f32, blue: f32) =>
         cx.world.object_mut(object)?.light.color = Some(Vec3::new(red, green, blue));
-    aEnableNegativeLighting(on: bool, object: Handle) => cx.world.object_mut(object)?.light.negative = on;
+    aEnableNegativeLighting(on: bool, object: Handle) =>
+        cx.world.object_mut(object)?.light.negative = on;
     qNegativeLight(object: Handle) => cx.world.object(object)?.light.negative;
 
     aEnableVirusInfection(on: bool, object: Handle) => cx.world.object_mut(object)?.infected = on;
     qVirusInfected(object: Handle) => cx.world.object(object)?.infected;
-    aCloakObject(object: Handle, seconds: f32) => cx.world.object_mut(object)?.cloak_seconds = seconds;
+    aCloakObject(object: Handle, seconds: f32) =>
+        cx.world.object_mut(object)?.cloak_seconds = seconds;
     aUnCloakObject(object: Handle) => cx.world.object_mut(object)?.cloak_seconds = 0.0;
     qObjectCloakTime(object: Handle) => cx.world.object(object)?.cloak_seconds.max(0.0);
 

@@ -19,11 +19,13 @@ pub(super) const FUNCTIONS: &[Entry] = functions! { cx;
         cx.world.object_mut(object)?.ai.errand_mut(slot)?.arrival_distance = distance;
 
     aAIGoalFollowPathSimple(object: Handle, path: i32, flags: u32, id: i32, slot: usize) => {
-        let task = Task::Path { path: path.try_into().ok()?, first: 0, last: usize::MAX, next: None };
+        let path = path.try_into().ok()?;
+        let task = Task::Path { path, first: 0, last: usize::MAX, next: None };
         give(cx, object, task, (slot, flags, id))
     };
     aAIGoalFollowPath(
-        object: Handle, path: i32, first: i32, last: i32, next: i32, slot: usize, flags: u32, id: i32
+        object: Handle, path: i32, first: i32, last: i32, next: i32,
+        slot: usize, flags: u32, id: i32
     ) => {
         let (first, last) = (node(first).unwrap_or(0), node(last).unwrap_or(usize::MAX));
         let task = Task::Path { path: path.try_into().ok()?, first, last, next: node(next) };
@@ -39,26 +41,31 @@ pub(super) const FUNCTIONS: &[Entry] = functions! { cx;
         slot: usize, flags: u32, id: i32
     ) => {
         let joint = if aligned { Joint::Aligned(plug) } else { Joint::Free(plug) };
-        give(cx, parent, Task::Dock { target: child, parent, point, child, joint }, (slot, flags, id))
+        let task = Task::Dock { target: child, parent, point, child, joint };
+        give(cx, parent, task, (slot, flags, id))
     };
     aAIGoalPickUpObjectRad(
         parent: Handle, point: usize, child: Handle, fraction: f32, slot: usize, flags: u32, id: i32
     ) => {
         let joint = Joint::Radius(fraction);
-        give(cx, parent, Task::Dock { target: child, parent, point, child, joint }, (slot, flags, id))
+        let task = Task::Dock { target: child, parent, point, child, joint };
+        give(cx, parent, task, (slot, flags, id))
     };
     aAIGoalLandOnObject(
         child: Handle, plug: usize, parent: Handle, point: usize, slot: usize, flags: u32, id: i32
     ) => {
         let joint = Joint::Aligned(plug);
-        give(cx, child, Task::Dock { target: parent, parent, point, child, joint }, (slot, flags, id))
+        let task = Task::Dock { target: parent, parent, point, child, joint };
+        give(cx, child, task, (slot, flags, id))
     };
     aAIGoalSetObjectOnObject(
         carrier: Handle, plug: usize, parent: Handle, point: usize, slot: usize, flags: u32, id: i32
     ) => {
-        let child = (0..MOST_ATTACHMENT_POINTS).find_map(|at| cx.world.attached_child(carrier, at))?;
+        let mut points = 0..MOST_ATTACHMENT_POINTS;
+        let child = points.find_map(|at| cx.world.attached_child(carrier, at))?;
         let joint = Joint::Aligned(plug);
-        give(cx, carrier, Task::Dock { target: parent, parent, point, child, joint }, (slot, flags, id))
+        let task = Task::Dock { target: parent, parent, point, child, joint };
+        give(cx, carrier, task, (slot, flags, id))
     };
 };
 

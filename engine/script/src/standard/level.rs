@@ -7,7 +7,8 @@ use super::Entry;
 use crate::Context;
 
 pub(super) const FUNCTIONS: &[Entry] = functions! { cx;
-    aGoalCompleted(goal: usize, on: bool) => cx.world.set_goal_flags(goal, GoalFlags::COMPLETED, on);
+    aGoalCompleted(goal: usize, on: bool) =>
+        cx.world.set_goal_flags(goal, GoalFlags::COMPLETED, on);
     aGoalFailed(goal: usize, on: bool) => cx.world.set_goal_flags(goal, GoalFlags::FAILED, on);
     aGoalEnableDisable(on: bool, goal: usize) =>
         cx.world.set_goal_flags(goal, GoalFlags::ENABLED, on);

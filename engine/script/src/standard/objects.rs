@@ -68,7 +68,8 @@ pub(super) const FUNCTIONS: &[Entry] = functions! { cx;
     aObjFireWeapon(weapon: &str, gun: i32, object: Handle) => fire(cx, weapon, gun, object);
     aObjFireFlare(gun: i32, object: Handle) => fire(cx, FLARE, gun, object);
     qObjDamage(shot: Handle) => cx.world.weapon_of(shot)?.object_damage;
-    qObjIsEnergyWeapon(shot: Handle) => !cx.world.weapon_of(shot)?.flags.contains(WeaponFlags::MATTER);
+    qObjIsEnergyWeapon(shot: Handle) =>
+        !cx.world.weapon_of(shot)?.flags.contains(WeaponFlags::MATTER);
 
     aObjPlayAnim(object: Handle, first: f32, last: f32, seconds: f32, looping: bool) =>
         cx.world.animate(object, Animation { first, last, seconds, looping }, false);
@@ -76,8 +77,10 @@ pub(super) const FUNCTIONS: &[Entry] = functions! { cx;
 
     aObjSetVelocity(object: Handle, x: f32, y: f32, z: f32, speed: f32) =>
         cx.world.object_mut(object)?.velocity = scaled(x, y, z, speed);
-    aObjSetMovementType(object: Handle, moves: bool) =>
-        cx.world.object_mut(object)?.movement = if moves { Movement::Physics } else { Movement::None };
+    aObjSetMovementType(object: Handle, moves: bool) => {
+        let movement = if moves { Movement::Physics } else { Movement::None };
+        cx.world.object_mut(object)?.movement = movement;
+    };
     aPhysFlags(on: bool, flags: u32, object: Handle) =>
         cx.world.object_mut(object)?.physics.flags.set(PhysicsFlags::from_bits_retain(flags), on);
     aObjGravityEnable(on: bool, object: Handle) =>

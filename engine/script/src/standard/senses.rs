@@ -13,7 +13,8 @@ pub(super) const FUNCTIONS: &[Entry] = functions! { cx;
     qObjOnTerrain(object: Handle) =>
         !matches!(cx.world.object(object).map(Object::location), Some(Location::Room(_)));
     qObjectPosition(object: Handle, axis: usize) => *position(cx, object).to_array().get(axis)?;
-    qObjGetDistance(first: Handle, second: Handle) => position(cx, first).distance(position(cx, second));
+    qObjGetDistance(first: Handle, second: Handle) =>
+        position(cx, first).distance(position(cx, second));
     qPlayerClosest(object: Handle, variable: usize) => {
         let ship = cx.world.ship();
         let distance = position(cx, object).distance(ship.position());
@@ -27,7 +28,9 @@ pub(super) const FUNCTIONS: &[Entry] = functions! { cx;
     qObjCanSeePlayer(cone: f32, viewer: Handle, reach: f32) => faces_ship(cx, viewer, cone, reach)?;
     qObjCanSeePlayerAdvanced(cone: f32, viewer: Handle, reach: f32, flags: u32) =>
         raw(ship_seen(cx, viewer, cone, reach, flags)) != NONE;
-    qObjCanSeePlayerAdvancedWithStore(slot: usize, cone: f32, viewer: Handle, reach: f32, flags: u32) => {
+    qObjCanSeePlayerAdvancedWithStore(
+        slot: usize, cone: f32, viewer: Handle, reach: f32, flags: u32
+    ) => {
         let seen = raw(ship_seen(cx, viewer, cone, reach, flags));
         if let Some(saved) = cx.host.shared.borrow_mut().objects.get_mut(slot) {
             *saved = seen;

@@ -19,7 +19,7 @@ use crate::source::{LoadedLevel, Mounts};
 
 #[derive(Debug, Subcommand)]
 pub(crate) enum Command {
-    /// Count what a script holds and list what the engine cannot do; with a level, find missing names
+    /// List the calls that the engine cannot carry out; with a level, find missing names
     #[command(after_help = "Examples:\n  adit script check level1.cpp\n  \
         adit script check mine.cpp mine.d3l")]
     Check(Input),
