@@ -2,8 +2,10 @@
 
 mod boa_questions;
 mod command_line;
+mod demo;
 mod hog;
 mod levels;
 mod pof;
 mod run;
 mod script;
+mod window;

@@ -15,7 +15,7 @@ fn hour() -> adit_bytes::Result<Vec<u8>> {
     snapshot
         .objects
         .extend((0..OBJECTS).map(|slot| Object::new(slot, kind(slot), Pose::default())));
-    let mut writer = DemoWriter::new(&Header::new("hour.mn3", 1), &snapshot)?;
+    let mut writer = DemoWriter::new(Header::new("hour.mn3", 1));
     for frame in 1..=3600 * RATE {
         let time = frame as f32 / RATE as f32;
         let location = adit_demo::Location(frame / RATE % 300);
@@ -40,7 +40,7 @@ fn hour() -> adit_bytes::Result<Vec<u8>> {
             writer.write(&Record::Pose { slot: slot as u16, pose })?;
         }
     }
-    Ok(writer.finish())
+    writer.finish(&snapshot)
 }
 
 fn timed<T>(work: impl FnOnce() -> T) -> (T, f64) {

@@ -12,12 +12,12 @@
 //!
 //! let mut snapshot = Snapshot::default();
 //! snapshot.objects.push(Object::new(0, kind::PLAYER, Pose::default()));
-//! let mut writer = DemoWriter::new(&Header::new("mine.mn3", 1), &snapshot)?;
+//! let mut writer = DemoWriter::new(Header::new("mine.mn3", 1));
 //! writer.write(&Record::Frame { time: 1.0, duration: 1.0 })?;
 //! let pose = Pose { position: glam::vec3(0.0, 0.0, 10.0), ..Pose::default() };
 //! writer.write(&Record::ShipPose { slot: 0, pose, flags: 0 })?;
 //!
-//! let demo = Demo::parse(&writer.finish())?.value;
+//! let demo = Demo::parse(&writer.finish(&snapshot)?)?.value;
 //! let mut playback = Playback::new(&demo, ());
 //! playback.seek(0.5);
 //! assert_eq!(playback.view().unwrap().nearest().position.z, 5.0);

@@ -12,21 +12,23 @@ const LONGEST_RECORD: usize = 1500;
 /// Builds a `.dem` file that holds all that the game's loader asks for.
 #[derive(Clone, Debug)]
 pub struct DemoWriter {
+    header: Header,
     writer: Writer,
     last_frame: Record<'static>,
 }
 
 impl DemoWriter {
-    /// Writes the snapshot and opens frame 0, at the header's start time.
-    pub fn new(header: &Header, snapshot: &Snapshot) -> Result<Self> {
+    /// Opens frame 0, at the header's start time.
+    pub fn new(header: Header) -> Self {
         const USUAL_FRAME: f32 = 1.0 / 60.0;
-        let mut writer = Writer::new();
-        header.write(&mut writer)?;
-        snapshot.write(header, &mut writer)?;
         let last_frame = Record::Frame { time: header.start_time, duration: USUAL_FRAME };
-        let mut demo = Self { writer, last_frame: last_frame.clone() };
-        demo.write(&last_frame)?;
-        Ok(demo)
+        let mut demo = Self { header, writer: Writer::new(), last_frame };
+        demo.repeat_frame();
+        demo
+    }
+
+    fn repeat_frame(&mut self) {
+        self.write(&self.last_frame.clone()).expect("a frame record always fits");
     }
 
     /// Appends a record. A HUD line is shortened to what the game can take. After an error,
@@ -52,16 +54,21 @@ impl DemoWriter {
         Ok(())
     }
 
-    /// The size of the file so far.
+    /// The size of the records so far.
     pub fn size(&self) -> usize {
         self.writer.offset()
     }
 
-    /// Repeats the last frame record, since the game shows a frame only once it has read the
-    /// next, and returns the file.
-    pub fn finish(mut self) -> Vec<u8> {
-        self.write(&self.last_frame.clone()).expect("a frame record always fits");
-        self.writer.into_bytes()
+    /// Returns the file. The snapshot comes last so that its name tables can grow while recording.
+    ///
+    /// The last frame record is repeated, since the game shows a frame once it has read the next.
+    pub fn finish(mut self, snapshot: &Snapshot) -> Result<Vec<u8>> {
+        self.repeat_frame();
+        let mut file = Writer::new();
+        self.header.write(&mut file)?;
+        snapshot.write(&self.header, &mut file)?;
+        file.bytes(&self.writer.into_bytes());
+        Ok(file.into_bytes())
     }
 }
 

@@ -9,6 +9,7 @@ mod picture;
 mod progress;
 mod source;
 mod terminal;
+mod viewer;
 
 use std::process::ExitCode;
 

@@ -71,15 +71,10 @@ impl Surface {
         let plain = [TextureFormat::Bgra8Unorm, TextureFormat::Rgba8Unorm];
         match offered.iter().find(|format| plain.contains(format)) {
             Some(&format) => config.format = format,
-            None => config.view_formats = vec![config.format.remove_srgb_suffix()],
+            None => log::warn!("colours may be off: the window takes only {offered:?}"),
         }
         config.present_mode = if vsync { PresentMode::AutoVsync } else { PresentMode::AutoNoVsync };
         Ok(Self { surface, _window: window.clone(), gpu, config, stale: true })
-    }
-
-    /// The format of the views that frames are drawn through.
-    pub(crate) fn format(&self) -> TextureFormat {
-        self.config.format.remove_srgb_suffix()
     }
 
     pub(crate) fn acquire(&mut self, size: [u32; 2]) -> Acquired {

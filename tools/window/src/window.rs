@@ -61,18 +61,6 @@ impl Default for WindowOptions {
     }
 }
 
-/// What a frame is drawn on.
-#[derive(Debug)]
-#[non_exhaustive]
-pub struct Target<'a> {
-    /// The picture.
-    pub view: &'a wgpu::TextureView,
-    /// Its format, which is never sRGB.
-    pub format: wgpu::TextureFormat,
-    /// Its width and height in pixels, of which a dense screen has several to a desktop unit.
-    pub size: [u32; 2],
-}
-
 /// How [`Window::draw`] went.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Drawn<T> {
@@ -127,7 +115,7 @@ impl Window {
         Ok(&surface.gpu)
     }
 
-    /// Its size in pixels.
+    /// Its size in pixels, of which a dense screen has several to a desktop unit.
     pub fn size(&self) -> [u32; 2] {
         self.window.drawable_size().into()
     }
@@ -163,7 +151,7 @@ impl Window {
     /// Shows what `paint` draws. A lost surface or device is replaced.
     pub fn draw<T>(
         &mut self,
-        paint: impl FnOnce(&Target) -> adit_render::Result<T>,
+        paint: impl FnOnce(&wgpu::TextureView) -> adit_render::Result<T>,
     ) -> Result<Drawn<T>> {
         let size = self.size();
         let hidden = self.window.is_minimized() || size.contains(&0);
@@ -176,10 +164,8 @@ impl Window {
                 return Ok(Drawn::Skipped);
             }
         };
-        let (format, size) = (surface.format(), [frame.texture.width(), frame.texture.height()]);
-        let descriptor = wgpu::TextureViewDescriptor { format: Some(format), ..Default::default() };
-        let view = frame.texture.create_view(&descriptor);
-        match paint(&Target { view: &view, format, size }) {
+        let view = frame.texture.create_view(&Default::default());
+        match paint(&view) {
             Ok(painted) => {
                 surface.gpu.queue().present(frame);
                 self.restarts = 0;

@@ -31,7 +31,7 @@ pub(crate) fn snapshot() -> Snapshot {
 pub(crate) fn flight(frames: usize, events: impl Fn(usize) -> Vec<Record<'static>>) -> Vec<u8> {
     let mut header = Header::new("test.mn3", 1);
     header.start_time = 10.0;
-    let mut writer = DemoWriter::new(&header, &snapshot()).unwrap();
+    let mut writer = DemoWriter::new(header);
     for frame in 1..=frames {
         let start = Record::Frame { time: 10.0 + frame as f32 * STEP, duration: STEP };
         let pose = Record::ShipPose { slot: 0, pose: at(0, frame as f32), flags: 0x2001 };
@@ -39,7 +39,7 @@ pub(crate) fn flight(frames: usize, events: impl Fn(usize) -> Vec<Record<'static
             writer.write(&record).unwrap();
         }
     }
-    writer.finish()
+    writer.finish(&snapshot()).unwrap()
 }
 
 pub(crate) fn sound(bytes: &[u8]) -> Demo {
@@ -123,7 +123,7 @@ fn a_snapshot_reads_back_in_both_word_sizes() {
         let level =
             LevelState { rooms: vec![None, Some(room)], triggers: vec![TriggerState::default()] };
         snapshot.level = level.clone();
-        let demo = sound(&DemoWriter::new(&header, &snapshot).unwrap().finish());
+        let demo = sound(&DemoWriter::new(header.clone()).finish(&snapshot).unwrap());
         snapshot.level = LevelState::default();
         assert_eq!((demo.header(), demo.snapshot()), (&header, &snapshot));
         assert_eq!(demo.level_state(&[4, 2]).unwrap(), level);

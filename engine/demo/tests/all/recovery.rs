@@ -77,11 +77,11 @@ fn damage_in_the_stream_costs_only_the_frames_it_hit() {
 
 #[test]
 fn a_long_pause_is_not_damage() {
-    let mut writer = DemoWriter::new(&Header::new("", 1), &snapshot()).unwrap();
+    let mut writer = DemoWriter::new(Header::new("", 1));
     for time in [0.1, 90.0, 90.1, 90.2, 90.3] {
         writer.write(&Record::Frame { time, duration: 0.1 }).unwrap();
     }
-    assert_eq!(sound(&writer.finish()).frame_count(), 7);
+    assert_eq!(sound(&writer.finish(&snapshot()).unwrap()).frame_count(), 7);
 }
 
 #[test]

@@ -4,6 +4,7 @@ pub(crate) mod boa;
 mod check;
 mod demo;
 mod hog;
+mod play;
 mod pof;
 mod regress;
 mod render;
@@ -38,6 +39,10 @@ pub(crate) enum Command {
     Hog(hog::HogCommand),
     /// Draw one frame of a level, or a model or an image, into a PNG
     Render(render::Arguments),
+    /// Fly a level in a window, or from a file of inputs with none
+    #[command(after_help = "Examples:\n  adit play mission.mn3 --game ~/Descent3\n  \
+                            adit play level.d3l --headless --input test.flight --record test.dem")]
+    Play(Box<play::PlayArgs>),
     /// Play, render, time and inspect recorded demos
     #[command(subcommand)]
     Demo(demo::DemoCommand),
@@ -61,6 +66,7 @@ pub(crate) fn run(command: Option<Command>, options: &Options) -> Result<Outcome
         Some(Command::Boa(command)) => boa::run(command, options),
         Some(Command::Hog(command)) => hog::run(command, options),
         Some(Command::Render(arguments)) => render::run(&arguments, options),
+        Some(Command::Play(arguments)) => play::run(&arguments, options),
         Some(Command::Demo(command)) => demo::run(command, options),
         Some(Command::Regress(arguments)) => regress::run(&arguments, options),
         Some(Command::Script(command)) => script::run(command, options),

@@ -87,8 +87,7 @@ impl LevelView {
     /// The rooms that a BOA calls visible from a camera's room or terrain region.
     fn visible_from(&mut self, camera: &Camera, stored: bool) -> Result<RoomSet> {
         let level = self.renderer.level().clone();
-        let from =
-            camera.room.unwrap_or(level.rooms.slots() + level.terrain.region_at(camera.position));
+        let from = table_index(&level, camera);
         if !stored {
             let fresh = self.fresh.get_or_insert_with(|| {
                 let bar = progress::bar(0, "visibility");
@@ -118,8 +117,13 @@ impl LevelView {
     }
 }
 
+/// The index in a BOA of a camera's room or terrain region.
+pub(crate) fn table_index(level: &Level, camera: &Camera) -> usize {
+    camera.room.unwrap_or(level.rooms.slots() + level.terrain.region_at(camera.position))
+}
+
 /// The rooms whose indices are `visible`. Seeing any of the outdoors is seeing all its buildings.
-fn room_set(level: &Level, visible: impl Fn(usize) -> bool) -> RoomSet {
+pub(crate) fn room_set(level: &Level, visible: impl Fn(usize) -> bool) -> RoomSet {
     let (external, indoor): (Vec<_>, Vec<_>) =
         level.rooms.iter().partition(|(_, room)| room.is_external());
     let external = external.into_iter().map(|(number, _)| number);

@@ -13,9 +13,11 @@ use adit_render::{Gpu, Image, Renderer, Stats};
 use adit_scene::Scene;
 use anyhow::{Result, ensure};
 
-pub(crate) use self::level::LevelView;
+pub(crate) use self::level::{LevelView, room_set, table_index};
 use self::model::ModelView;
-pub(crate) use self::shot::{CullMode, Shot, Viewpoint, parse_camera, parse_size, parse_time};
+pub(crate) use self::shot::{
+    CullMode, DEFAULT_SIZE, Shot, Viewpoint, parse_camera, parse_size, parse_time,
+};
 use self::still::Still;
 use crate::input::has_extension;
 use crate::source::Mounts;
@@ -174,7 +176,7 @@ pub(crate) fn describe(stats: &Stats) -> String {
     counts.map(|(count, noun)| counted(count, noun)).join(", ")
 }
 
-fn counted(count: usize, noun: &str) -> String {
+pub(crate) fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 

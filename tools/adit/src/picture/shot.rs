@@ -6,7 +6,7 @@ use clap::ValueEnum;
 use glam::Vec3;
 
 /// The size of a picture of a level or a model when none is asked for.
-const DEFAULT_SIZE: [u32; 2] = [1280, 720];
+pub(crate) const DEFAULT_SIZE: [u32; 2] = [1280, 720];
 /// The most that a coordinate can be and still place a camera to a fraction of a unit.
 const MAX_COORDINATE: f32 = 1e7;
 

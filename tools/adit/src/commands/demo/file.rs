@@ -1,23 +1,86 @@
-//! Reading a demo.
+//! Reading a demo, and finding its level.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use adit_demo::Demo;
-use anyhow::{Context, Result};
+use adit_game::Replay;
+use adit_world::World;
+use anyhow::{Context, Result, anyhow, ensure};
 
 use crate::input::read_file;
+use crate::source::{LoadedLevel, Mounts};
 
 /// A demo that has been read. Its warnings have been logged.
 pub(crate) struct DemoFile {
     pub(crate) demo: Demo,
+    pub(super) path: PathBuf,
     pub(super) warnings: Vec<String>,
 }
 
 impl DemoFile {
-    pub(crate) fn open(path: &Path) -> Result<Self> {
-        let bytes = read_file(path, adit_demo::MOST_BYTES)?;
+    /// Opens a file, or a name among the mounts. With neither, this is the shipped demo.
+    pub(crate) fn open(path: Option<&Path>, mounts: &Mounts) -> Result<Self> {
+        let path = path.unwrap_or(Path::new(adit_data::DEMO_FILE)).to_owned();
+        let is_shipped = path.as_os_str().eq_ignore_ascii_case(adit_data::DEMO_FILE);
+        let mounted = || {
+            Some(path.to_str()?)
+                .filter(|name| *name == adit_vfs::names::bare(name))
+                .and_then(|name| mounts.vfs().find(name))
+        };
+        let bytes = match (!path.exists()).then(mounted) {
+            Some(Some(file)) => file.read()?,
+            Some(None) if is_shipped => adit_data::DEMO.to_vec(),
+            _ => read_file(&path, adit_demo::MOST_BYTES)?,
+        };
         let parsed = Demo::parse(&bytes).with_context(|| path.display().to_string())?;
         let warnings = parsed.warnings.iter().map(ToString::to_string).collect();
-        Ok(Self { demo: parsed.logged(path.display()), warnings })
+        Ok(Self { demo: parsed.logged(path.display()), path, warnings })
+    }
+
+    /// Loads the level that the demo names, from `level_file` if that is given.
+    pub(crate) fn level(&self, mounts: &Mounts, level_file: Option<&Path>) -> Result<LoadedLevel> {
+        let (header, name) = (self.demo.header(), self.path.display());
+        let source = match level_file {
+            Some(file) => mounts.open(Some(file))?,
+            None => {
+                ensure!(
+                    !header.mission.is_empty(),
+                    "{name} names no mission; give its level with --level-file"
+                );
+                mounts.find_mission(&header.mission, self.path.parent()).map_err(|error| {
+                    anyhow!("{name}: {error:#}; give it with --game or --mount, or its level with --level-file")
+                })?
+            }
+        };
+        if let ([only], None) = (source.levels(), source.archive()) {
+            return source.load(only);
+        }
+        let chosen = mounts.choose_among(vec![source], &header.level.to_string());
+        let (source, level) =
+            chosen.with_context(|| format!("{name} was recorded in level {}", header.level))?;
+        source.load(&level)
+    }
+
+    /// A level as a demo is played in it.
+    pub(crate) fn stage(loaded: &LoadedLevel) -> Result<World> {
+        let (level, data) = (Arc::new(loaded.level.clone()), loaded.source.data().clone());
+        World::new(level, data, &Default::default()).with_context(|| loaded.name.clone())
+    }
+
+    /// The demo at its first frame, in its level.
+    pub(super) fn replay(&self, loaded: &LoadedLevel) -> Result<Replay<'_>> {
+        Ok(Replay::new(&self.demo, Self::stage(loaded)?))
+    }
+
+    /// Refuses a frame number past the end.
+    pub(crate) fn require_frame(&self, frame: usize) -> Result<()> {
+        let last = self.demo.frame_count() - 1;
+        ensure!(
+            frame <= last,
+            "{} has no frame {frame}; its frames are 0 to {last}",
+            self.path.display()
+        );
+        Ok(())
     }
 }

@@ -2,12 +2,15 @@
 
 use std::path::{Path, PathBuf};
 
+use adit_game::Replay;
 use adit_regress::{Case, Cull, Picture, Shading, Subject, Viewpoint};
 use adit_render::Image;
+use adit_world::World;
 use anyhow::{Context, Result, bail, ensure};
 
+use crate::commands::demo::{DemoFile, HudChoice, scene_with};
 use crate::options::Options;
-use crate::picture::{self, CullMode, LazyGpu, Shot};
+use crate::picture::{self, CullMode, LazyGpu, LevelView, Shot};
 use crate::source::Mounts;
 
 /// Draws one case after another, and keeps the last subject open.
@@ -31,6 +34,7 @@ pub(super) struct Files {
 
 enum Opened {
     AtRest(picture::Subject),
+    Demo(Box<(DemoFile, World, LevelView)>),
 }
 
 impl Files {
@@ -68,6 +72,7 @@ impl Artist {
         };
         let image = match opened {
             Opened::AtRest(subject) => at_rest(subject, case, &shot)?,
+            Opened::Demo(opened) => demo_frame(opened, case, &shot)?,
         };
         Picture::from_rgba(image.width, image.height, &image.pixels)
             .context("the picture is too large")
@@ -80,7 +85,13 @@ impl Artist {
             ..self.options.clone()
         })?;
         let path: Option<&Path> = files.subject.as_deref();
-        ensure!(files.demo.is_none(), "demos cannot be drawn yet");
+        if let Some(level_file) = &files.demo {
+            let file = DemoFile::open(path, &mounts)?;
+            let loaded = file.level(&mounts, level_file.as_deref())?;
+            let stage = DemoFile::stage(&loaded)?;
+            let view = LevelView::new(self.gpu.get()?, loaded)?;
+            return Ok(Opened::Demo(Box::new((file, stage, view))));
+        }
         Ok(Opened::AtRest(picture::Subject::open(
             &self.gpu,
             &mounts,
@@ -88,6 +99,18 @@ impl Artist {
             files.select.as_deref(),
         )?))
     }
+}
+
+fn demo_frame(
+    (file, stage, view): &mut (DemoFile, World, LevelView),
+    case: &Case,
+    shot: &Shot,
+) -> Result<Image> {
+    let Subject::Demo { frame, .. } = case.subject else { bail!("the case names no demo") };
+    file.require_frame(frame)?;
+    let mut replay = Replay::new(&file.demo, stage.clone());
+    replay.seek_frame(frame);
+    view.picture_of(&scene_with(&replay, HudChoice::Messages), shot)
 }
 
 fn at_rest(subject: &mut picture::Subject, case: &Case, shot: &Shot) -> Result<Image> {

@@ -1,0 +1,201 @@
+//! `adit demo render`: a demo's frames as pictures.
+
+use std::path::{Path, PathBuf};
+
+use adit_game::Replay;
+use adit_render::{Gpu, Image, Renderer, Settings};
+use anyhow::{Result, bail, ensure};
+use clap::{Args, ValueEnum};
+
+use super::animation::{Animation, Format};
+use super::watch::parse_speed;
+use super::{DemoArgs, DemoFile};
+use crate::commands::play::parse_seconds;
+use crate::input::has_extension;
+use crate::options::Options;
+use crate::picture::{DEFAULT_SIZE, log_stand_ins, parse_size, png_bytes};
+use crate::terminal::print_json;
+use crate::{output, progress};
+
+const ANIMATION_SIZE: [u32; 2] = [640, 360];
+const ANIMATION_RATE: u16 = 25;
+/// Browsers slow down a GIF whose frames are shorter than two hundredths of a second.
+const FASTEST_GIF: u16 = 50;
+const MOST_PICTURES: f64 = 1e6;
+
+#[derive(Debug, Args)]
+pub(crate) struct RenderArgs {
+    #[command(flatten)]
+    demo: DemoArgs,
+    /// A folder for one PNG a frame; a .gif, .apng or .png for an animation; with --frame, a .png
+    #[arg(short, long, value_name = "DIR|FILE")]
+    output: PathBuf,
+    /// Draw only this frame, counted from 0
+    #[arg(long, value_name = "N", conflicts_with_all = ["from", "to", "fps", "speed"])]
+    frame: Option<usize>,
+    /// The size of the pictures [default: 1280x720, or 640x360 for an animation]
+    #[arg(long, value_name = "WxH", value_parser = parse_size)]
+    size: Option<[u32; 2]>,
+    /// Start this many seconds in
+    #[arg(long, value_name = "S", value_parser = parse_seconds)]
+    from: Option<f64>,
+    /// End this many seconds in
+    #[arg(long, value_name = "S", value_parser = parse_seconds)]
+    to: Option<f64>,
+    /// Draw this many evenly spaced pictures a second [default: 25, but the recorded frames for a folder]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1000))]
+    fps: Option<u16>,
+    /// How many times as fast as it was recorded
+    #[arg(long, value_name = "X", value_parser = parse_speed)]
+    speed: Option<f64>,
+    /// How much of the HUD is drawn
+    #[arg(long, value_enum, default_value_t = HudChoice::Messages)]
+    hud: HudChoice,
+    /// Smooth edges
+    #[arg(long)]
+    multisample: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
+pub(crate) enum HudChoice {
+    None,
+    /// The texts that the demo holds
+    Messages,
+    /// Gauges and sights as well
+    Full,
+}
+
+/// What one picture shows.
+#[derive(Clone, Copy)]
+enum Moment {
+    Frame(usize),
+    Time(f64),
+}
+
+/// The recorded view, with as much of the HUD as is asked for.
+pub(crate) fn scene_with(replay: &Replay, hud: HudChoice) -> adit_scene::Scene {
+    let (mut scene, mut shown) = (replay.scene(), replay.hud());
+    shown.gauges = shown.gauges.filter(|_| hud == HudChoice::Full);
+    if hud != HudChoice::None {
+        shown.draw(&mut scene.overlay);
+    }
+    scene
+}
+
+impl RenderArgs {
+    /// The format of the output if it is one file, and `None` if it is a folder.
+    fn file_format(&self) -> Result<Option<Format>> {
+        let is = |extension| has_extension(&self.output, extension);
+        let other_kinds = ["jpg", "jpeg", "webp", "bmp", "tga", "mp4", "webm", "avi", "mkv", "dem"];
+        Ok(match () {
+            () if self.output.is_dir() => None,
+            () if is("gif") => Some(Format::Gif),
+            () if is("png") || is("apng") => Some(Format::Apng),
+            () if self.output.exists() || other_kinds.into_iter().any(is) => {
+                bail!(
+                    "cannot write {}: name a .png, .apng or .gif file, or a folder",
+                    self.output.display()
+                )
+            }
+            () => None,
+        })
+    }
+
+    fn moments(&self, file: &DemoFile, rate: Option<u16>) -> Result<Vec<Moment>> {
+        let demo = &file.demo;
+        if let Some(frame) = self.frame {
+            file.require_frame(frame)?;
+            return Ok(vec![Moment::Frame(frame)]);
+        }
+        let (from, to) =
+            (self.from.unwrap_or(0.0), self.to.unwrap_or(f64::MAX).min(demo.duration()));
+        ensure!(from <= to, "--from {from} is past the end, at {to:.2} s");
+        let Some(rate) = rate else {
+            let frames = (0..demo.frame_count())
+                .filter(|&frame| (from..=to).contains(&demo.seconds_to(frame)));
+            return Ok(frames.map(Moment::Frame).collect());
+        };
+        let gap = self.speed.unwrap_or(1.0) / f64::from(rate);
+        let count = ((to - from) / gap).ceil().max(1.0);
+        ensure!(
+            count <= MOST_PICTURES,
+            "that would be {count} pictures; choose a part with --from and --to"
+        );
+        Ok((0..count as u32).map(|index| Moment::Time(from + f64::from(index) * gap)).collect())
+    }
+}
+
+fn write_animation(
+    path: &Path,
+    (format, size, rate): (Format, [u32; 2], u16),
+    pictures: impl ExactSizeIterator<Item = Result<Image>>,
+) -> Result<()> {
+    output::write_with(path, |file| {
+        let mut animation = Animation::start(file, format, size, pictures.len().try_into()?, rate)?;
+        for picture in pictures {
+            let rgb: Vec<_> = picture?
+                .pixels
+                .into_iter()
+                .map(|[red, green, blue, _]| [red, green, blue])
+                .collect();
+            animation.add(rgb.as_flattened())?;
+        }
+        animation.finish()
+    })
+}
+
+pub(super) fn run(arguments: &RenderArgs, options: &Options) -> Result<()> {
+    let (format, output) = (arguments.file_format()?, &arguments.output);
+    let animation = format.filter(|&format| arguments.frame.is_none() || format == Format::Gif);
+    let rate = arguments
+        .fps
+        .or((animation.is_some() || arguments.speed.is_some()).then_some(ANIMATION_RATE));
+    ensure!(
+        animation != Some(Format::Gif) || rate <= Some(FASTEST_GIF),
+        "a GIF shows at most {FASTEST_GIF} pictures a second"
+    );
+    let size =
+        arguments.size.unwrap_or(if animation.is_some() { ANIMATION_SIZE } else { DEFAULT_SIZE });
+    let (file, level) = arguments.demo.load(options)?;
+    output::refuse_overwriting(&file.path, output)?;
+    let (moments, mut replay) = (arguments.moments(&file, rate)?, file.replay(&level)?);
+
+    let mut renderer = Renderer::new(
+        &Gpu::headless()?,
+        replay.world().level().clone(),
+        level.source.data().clone(),
+    )?;
+    let mut settings = Settings::default();
+    settings.multisample = arguments.multisample;
+    let bar = progress::bar(moments.len() as u64, "drawing");
+    let pictures = bar.wrap_iter(moments.iter()).map(|&moment| {
+        match moment {
+            Moment::Frame(frame) => replay.seek_frame(frame),
+            Moment::Time(seconds) => replay.seek(seconds),
+        }
+        anyhow::Ok(renderer.capture(&scene_with(&replay, arguments.hud), &settings, size)?)
+    });
+    if let (Some(format), Some(rate)) = (animation, rate) {
+        write_animation(output, (format, size, rate), pictures)?;
+    } else {
+        for (index, (picture, moment)) in pictures.zip(&moments).enumerate() {
+            let number = if let Moment::Frame(frame) = *moment { frame } else { index };
+            let path = if format.is_some() {
+                output.clone()
+            } else {
+                output.join(format!("frame-{number:06}.png"))
+            };
+            output::write_file(&path, &png_bytes(&picture?)?)?;
+        }
+    }
+    bar.finish_and_clear();
+    log_stand_ins(&renderer);
+    let (count, [width, height]) = (moments.len(), size);
+    log::info!(
+        "wrote {}: {} of {width}x{height}",
+        output.display(),
+        crate::picture::counted(count, "picture")
+    );
+    let report = serde_json::json!({ "output": output.to_string_lossy(), "pictures": count, "width": width, "height": height });
+    if options.json { print_json(&report) } else { Ok(()) }
+}
