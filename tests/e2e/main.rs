@@ -6,6 +6,7 @@ mod demo;
 mod hog;
 mod levels;
 mod pof;
+mod render;
 mod run;
 mod script;
 mod window;

@@ -51,7 +51,7 @@ impl Default for Settings {
 /// Which rooms are drawn.
 ///
 /// The portals are walked in every mode, since that is what finds where fog begins, which mirrors
-/// are in view and through which part of the picture the outdoors shows.
+/// are in view and through which part of the picture the outdoors shows, with its buildings.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Cull {

@@ -18,6 +18,8 @@ use crate::view::{View, Window};
 
 /// The most windows kept for a room. One more merges them all into the rectangle around them.
 pub(crate) const MAX_WINDOWS: usize = 16;
+/// After so many visits, every further room is seen whole, which ends the walk quickly.
+const MAX_VISITS: usize = 20_000;
 /// An eye this close to a portal looks through it in every direction, from either side.
 const IN_THE_PORTAL: f32 = 0.5;
 
@@ -42,6 +44,13 @@ pub(crate) struct Sight {
     pub(crate) entry: Option<Vec4>,
     /// Where the windows of its openings are in [`Walk::openings`].
     openings: Option<Range<usize>>,
+}
+
+impl Sight {
+    fn forget(&mut self) {
+        self.windows.clear();
+        (self.entry, self.openings) = (None, None);
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -70,9 +79,7 @@ impl Walk {
     pub(crate) fn run(&mut self, survey: Survey<'_>, start: Option<usize>, window: Window) {
         self.sights.resize_with(survey.stage.rooms.len(), Sight::default);
         for room in self.rooms.drain(..) {
-            let sight = &mut self.sights[room];
-            sight.windows.clear();
-            (sight.entry, sight.openings) = (None, None);
+            self.sights[room].forget();
         }
         self.outdoors.clear();
         self.visits.clear();
@@ -90,27 +97,25 @@ impl Walk {
         }
     }
 
-    /// Replaces the rooms that the walk reached with `rooms`, each seen whole.
-    pub(crate) fn show_instead(&mut self, rooms: impl Iterator<Item = usize>) {
-        let reached = std::mem::take(&mut self.rooms);
-        for &room in &reached {
-            self.sights[room].windows.clear();
-            self.sights[room].openings = None;
-        }
-        let others: Vec<_> = rooms.collect();
-        for &room in &others {
-            self.sights[room].windows.push(Window::FULL);
-        }
-        // Keeping the walk's order settles ties in depth the same way in every mode.
-        let mut listed = vec![false; self.sights.len()];
-        for room in reached.into_iter().chain(others) {
-            let sight = &mut self.sights[room];
-            if sight.windows.is_empty() {
-                sight.entry = None;
-            } else if !std::mem::replace(&mut listed[room], true) {
-                self.rooms.push(room);
+    /// Keeps the rooms that are `listed` and drops the others. Those that are `whole` are seen
+    /// through the whole screen, whether or not the walk reached them.
+    pub(crate) fn overrule(
+        &mut self,
+        listed: impl Fn(usize) -> bool,
+        whole: impl Fn(usize, bool) -> bool,
+    ) {
+        // The walk's rooms stay first, so that ties in depth fall the same way in every mode.
+        for (room, sight) in self.sights.iter_mut().enumerate() {
+            let reached = !sight.windows.is_empty();
+            if !listed(room) {
+                sight.forget();
+            } else if whole(room, reached) {
+                self.rooms.extend((!reached).then_some(room));
+                sight.windows.clear();
+                sight.windows.push(Window::FULL);
             }
         }
+        self.rooms.retain(|&room| !self.sights[room].windows.is_empty());
     }
 
     fn enter(&mut self, mut visit: Visit) {
@@ -120,6 +125,9 @@ impl Walk {
         };
         if windows.iter().any(|known| known.contains(visit.window)) {
             return;
+        }
+        if self.visits.len() >= MAX_VISITS {
+            visit.window = Window::FULL;
         }
         self.rooms.extend(visit.room.filter(|_| windows.is_empty()));
         windows.retain(|&known| !visit.window.contains(known));

@@ -129,23 +129,22 @@ impl Frame<'_> {
         if !self.settings.outdoors {
             walk.outdoors.clear();
         }
-        // What is too far away outdoors stays hidden, or it would hang in the air.
-        let sees_out = !walk.outdoors.is_empty();
-        let reached: Vec<_> = walk.sights.iter().map(|sight| !sight.windows.is_empty()).collect();
-        let in_range = |&number: &usize| {
-            let near = || {
-                view.nearest_depth(self.stage.rooms[number].bounds) < self.settings.view_distance
-            };
-            rooms.get(number).is_some() && (!sees_out || reached[number] || near())
+        let set = match &self.settings.cull {
+            Cull::Portals => return,
+            Cull::None => None,
+            Cull::Only(set) => Some(set),
         };
-        match &self.settings.cull {
-            Cull::Portals => {}
-            Cull::None => walk.show_instead((0..rooms.slots()).filter(in_range)),
-            Cull::Only(set) => {
-                walk.show_instead(set.rooms.iter().copied().filter(in_range));
-                walk.outdoors.retain(|_| set.outdoors);
-            }
-        }
+        // Buildings belong to the outdoors, and are seen only as far and as wide as it is. Their
+        // skins graze the rooms inside, and those rooms must not hang in the air without them.
+        let sees_out = !walk.outdoors.is_empty();
+        let in_range = |room: usize| {
+            view.nearest_depth(self.stage.rooms[room].bounds) < self.settings.view_distance
+        };
+        walk.overrule(
+            |room| rooms.get(room).is_some() && set.is_none_or(|set| set.rooms.contains(&room)),
+            |room, reached| !rooms[room].is_external() && (reached || !sees_out || in_range(room)),
+        );
+        walk.outdoors.retain(|_| set.is_none_or(|set| set.outdoors));
     }
 
     fn main_view(&mut self, shot: Shot<'_>) {

@@ -9,7 +9,7 @@ use super::builtin::Builtin;
 use super::procedural::Simulation;
 use super::stand_in::{self, Pattern};
 use super::texels::{Texels, USUAL_SIDE, unit_color};
-use super::{Material, MaterialId, Materials, Source, Traits, Usage, font};
+use super::{Material, Materials, Source, Traits, Usage, font};
 use crate::gpu::arrays::{MAX_LAYERS, Slot};
 
 /// The largest picture that every adapter takes. Larger ones lose their top mipmaps.
@@ -21,12 +21,12 @@ const GROUND_COLOR: Vec3 = Vec3::new(0.9, 0.8, 0.7);
 const SUN_COLOR: Vec3 = Vec3::new(1.0, 0.95, 0.8);
 
 impl Materials {
-    pub(super) fn load(&mut self, id: MaterialId, source: &Source) -> Material {
+    pub(super) fn load(&mut self, source: &Source) -> Material {
         let data = self.data.clone();
         match source {
-            Source::Page(name, usage) => self.texture(id, name, &data.texture(name), *usage),
+            Source::Page(name, usage) => self.texture(name, &data.texture(name), *usage),
             Source::ModelTexture(name) => {
-                self.texture(id, name, &data.model_texture(name), Usage::Model)
+                self.texture(name, &data.model_texture(name), Usage::Model)
             }
             // Effects name files of the retail game, whose absence is no fault of the level.
             Source::File(name) => match data.vfs().find(name).map(|_| data.frames(name)) {
@@ -65,8 +65,8 @@ impl Materials {
         }
     }
 
-    fn texture(&mut self, id: MaterialId, name: &str, texture: &Texture, usage: Usage) -> Material {
-        let mut material = if let Some(simulated) = self.procedural(id, texture, usage) {
+    fn texture(&mut self, name: &str, texture: &Texture, usage: Usage) -> Material {
+        let mut material = if let Some(simulated) = self.procedural(texture, usage) {
             with_page(simulated, &texture.page, usage)
         } else if !texture.is_stand_in() {
             with_page(self.images(&texture.frames, usage), &texture.page, usage)
@@ -83,7 +83,7 @@ impl Materials {
         material
     }
 
-    fn procedural(&mut self, id: MaterialId, texture: &Texture, usage: Usage) -> Option<Material> {
+    fn procedural(&mut self, texture: &Texture, usage: Usage) -> Option<Material> {
         let page = &texture.page;
         let settings = page.procedural.as_ref()?;
         if !page.flags.contains(TextureFlags::PROCEDURAL) || self.texels_held > TEXEL_BUDGET {
@@ -93,9 +93,11 @@ impl Materials {
         let base = if is_water { Some(texture.frames.first()?) } else { None };
         let masked = base.is_some_and(|image| alpha_is_mask(image, usage));
         let base = base.map(|image| Texels::from(image.to_rgba()));
-        self.simulations.push((id, Simulation::new(settings, base.as_ref())));
+        let blank = self.still(Builtin::White.paint());
+        let simulation = Some(self.simulations.len() as u16);
+        self.simulations.push((Simulation::new(settings, base.as_ref()), blank.slot, false));
         let traits = if masked { Traits::ALPHA_IS_MASK } else { Traits::HAS_HOLES };
-        Some(Material { traits, ..self.still(Builtin::White.paint()) })
+        Some(Material { traits, simulation, ..blank })
     }
 
     fn images(&mut self, images: &[Image], usage: Usage) -> Material {
@@ -147,7 +149,7 @@ impl Materials {
         };
         self.stood_in.insert(name.to_owned());
         let side = USUAL_SIDE.min(self.side_limit(1));
-        let picture = self.still(stand_in::paint(name, pattern, color).resized([side; 2]));
+        let picture = self.still(stand_in::paint(name, pattern, color, side));
         Material { traits: traits | Traits::STAND_IN, emission: color, ..picture }
     }
 }
@@ -163,6 +165,7 @@ impl Material {
             corona_style: 0,
             shine_exponent: 1.0,
             reflectivity: 0.0,
+            simulation: None,
             frames: 1,
             cycle_time: 0.0,
             slide_period: Vec2::ZERO,

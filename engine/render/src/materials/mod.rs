@@ -90,6 +90,8 @@ pub(crate) struct Material {
     pub(crate) corona_style: u8,
     pub(crate) shine_exponent: f32,
     pub(crate) reflectivity: f32,
+    /// Which simulation paints it, if it is procedural.
+    simulation: Option<u16>,
     frames: u16,
     cycle_time: f32,
     slide_period: Vec2,
@@ -133,9 +135,8 @@ pub(crate) struct Materials {
     data: Arc<GameData>,
     list: Vec<Material>,
     known: HashMap<Source, MaterialId>,
-    /// Whether each is in the frame being built.
-    shown: Vec<bool>,
-    simulations: Vec<(MaterialId, Simulation)>,
+    /// With where each paints, and whether it is in the frame being built.
+    simulations: Vec<(Simulation, Slot, bool)>,
     texels_held: usize,
     pub(crate) arrays: Arrays,
     pub(crate) stood_in: BTreeSet<String>,
@@ -150,7 +151,6 @@ impl Materials {
             data,
             list: Vec::new(),
             known: HashMap::new(),
-            shown: Vec::new(),
             simulations: Vec::new(),
             texels_held: 0,
             arrays: Arrays::default(),
@@ -167,9 +167,8 @@ impl Materials {
         }
         let id = match MaterialId::try_from(self.list.len()) {
             Ok(id) => {
-                let material = self.load(id, &source);
+                let material = self.load(&source);
                 self.list.push(material);
-                self.shown.push(false);
                 id
             }
             Err(_) => {
@@ -189,20 +188,21 @@ impl Materials {
 
     /// A material, noted as being in this frame.
     pub(crate) fn show(&mut self, id: MaterialId) -> Material {
-        self.shown[usize::from(id)] = true;
+        if let Some(index) = self[id].simulation {
+            self.simulations[usize::from(index)].2 = true;
+        }
         self[id]
     }
 
     /// Brings the procedural textures that are in this frame to `time`.
     pub(crate) fn animate(&mut self, time: f32) {
-        for (id, simulation) in &mut self.simulations {
-            if self.shown[usize::from(*id)]
+        for (simulation, slot, shown) in &mut self.simulations {
+            if std::mem::take(shown)
                 && let Some(picture) = simulation.seek(time)
             {
-                self.arrays.replace(self.list[usize::from(*id)].slot, picture.with_mips());
+                self.arrays.replace(*slot, picture.with_mips());
             }
         }
-        self.shown.fill(false);
     }
 
     /// A row for each material, for shaders.

@@ -80,11 +80,11 @@ pub(crate) fn hue_of(name: &str, saturation: f32) -> Vec3 {
 }
 
 /// Paints a stand-in. Its alpha is premultiplied.
-pub(crate) fn paint(name: &str, pattern: Pattern, color: Vec3) -> Texels {
+pub(crate) fn paint(name: &str, pattern: Pattern, color: Vec3, side: u32) -> Texels {
     let seed = seed_of(name);
     let tone = Dice::new(!seed).between(0.6, 0.8);
     let (fine, coarse) = (Clouds::new(seed, 4, 4), Clouds::new(!seed, 3, 3));
-    Texels::painted([USUAL_SIDE; 2], |place| {
+    Texels::painted([side; 2], |place| {
         let cloud = fine.at(place);
         let worn = |shade: f32| (color * (tone * shade * (0.78 + 0.44 * cloud))).extend(1.0);
         let vein = |width: f32| smooth(width, 0.0, (coarse.at(place) - 0.5).abs());
@@ -192,7 +192,7 @@ mod tests {
     use super::*;
 
     fn wall(name: &str) -> Texels {
-        paint(name, Pattern::of(name), color_of(name))
+        paint(name, Pattern::of(name), color_of(name), USUAL_SIDE)
     }
 
     #[test]

@@ -160,7 +160,7 @@ impl Models {
                 model(&page.model, if detailed { alone } else { simpler })?.map(|plain| {
                     Appearance {
                         shading: page.light.shading,
-                        light: Some(page.light.clone()),
+                        light: Some(page.light),
                         idle: Some(page.idle_animation()),
                         ..plain
                     }
@@ -194,7 +194,7 @@ impl Models {
                 } else {
                     model(&page.look, alone)?
                 };
-                let light = Some(page.light.clone());
+                let light = Some(page.light);
                 plain.map(|plain| Appearance { shading: Shading::FullBright, light, ..plain })
             }
             Look::Model(file) => model(file, alone)?,

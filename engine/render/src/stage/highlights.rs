@@ -19,6 +19,7 @@ pub(super) fn rows(
     room: &Room,
     face: &Face,
     material: &Material,
+    smooth_faces: &[u8],
 ) -> Option<[Row; ROWS]> {
     let shiny = material.is(Traits::SHINY | Traits::ALPHA_IS_MASK);
     if !shiny || face.lightmap.is_none() || face.flags.contains(FaceFlags::NO_SPECULAR) {
@@ -31,7 +32,7 @@ pub(super) fn rows(
         face.specular.as_ref()?.lights.iter().map(|l| (l.position, color(l.color))).collect()
     };
     let gain = match material.is(Traits::SMOOTH_SHINE) {
-        true => 1.5 * material.reflectivity * faces_to_a_corner(room, face),
+        true => 1.5 * material.reflectivity * faces_to_a_corner(smooth_faces, face),
         false => 4.0,
     };
     // An unused source is black, and far from any corner, where its direction is defined.
@@ -48,11 +49,22 @@ pub(super) fn rows(
 
 /// The game adds up the highlights of all smooth faces at a vertex. They are nearly equal, so
 /// this counts them instead.
-fn faces_to_a_corner(room: &Room, face: &Face) -> f32 {
-    /// Keeps the count quick in rooms far beyond the game's limits.
-    const MOST_FACES: usize = 3000;
-    let alike = room.faces.iter().take(MOST_FACES).filter(|other| other.texture == face.texture);
-    let shared = |vertex| face.corners.iter().any(|corner| corner.vertex == vertex);
-    let meetings = alike.flat_map(|other| &other.corners).filter(|c| shared(c.vertex)).count();
-    (meetings as f32 / face.corners.len() as f32).max(1.0)
+fn faces_to_a_corner(smooth_faces: &[u8], face: &Face) -> f32 {
+    let at_corners =
+        face.corners.iter().map(|corner| f32::from(smooth_faces[usize::from(corner.vertex)]));
+    (at_corners.sum::<f32>() / face.corners.len() as f32).max(1.0)
+}
+
+/// For each vertex of a room, how many smooth faces meet there.
+pub(super) fn smooth_faces(room: &Room) -> Vec<u8> {
+    let mut counts = vec![0u8; room.vertices.len()];
+    let smooth = room
+        .faces
+        .iter()
+        .filter(|face| face.specular.as_ref().is_some_and(|s| s.normals.is_some()));
+    for corner in smooth.flat_map(|face| &face.corners) {
+        let count = &mut counts[usize::from(corner.vertex)];
+        *count = count.saturating_add(1);
+    }
+    counts
 }

@@ -176,9 +176,11 @@ impl Stage {
             false => Materials::CLEAR,
         };
         let face_number = self.rooms[number].first_face_number + index as u32;
-        let shape = &mut self.rooms[number].faces[index];
+        let RoomShape { faces, smooth_faces, .. } = &mut self.rooms[number];
+        let shape = &mut faces[index];
         shape.material = material;
-        let highlights = highlights::rows(&self.level, room, face, &materials[material]);
+        let highlights =
+            highlights::rows(&self.level, room, face, &materials[material], smooth_faces);
         if let Some(rows) = highlights {
             if shape.highlight == 0 {
                 shape.highlight = self.highlight_rows.len() as u32;

@@ -58,6 +58,8 @@ pub(crate) struct RoomShape {
     /// The vertex of each corner of each face.
     pub(crate) corners: Vec<u16>,
     pub(crate) openings: Vec<Opening>,
+    /// For each vertex, how many smooth faces meet there.
+    pub(super) smooth_faces: Vec<u8>,
     /// The number of its first face among all of the level's.
     pub(crate) first_face_number: u32,
 }
@@ -68,6 +70,7 @@ impl RoomShape {
         let mut shape = Self {
             bounds: Bounds::around(room.vertices.iter().copied().filter(|v| v.is_finite())),
             openings: openings(level, room),
+            smooth_faces: super::highlights::smooth_faces(room),
             ..Self::default()
         };
         for face in &room.faces {

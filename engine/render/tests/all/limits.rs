@@ -1,6 +1,8 @@
 //! Input that is absurd but must not bring the renderer down.
 
 use adit_builder::{Lighting, generate};
+use adit_formats::image::{Image, PixelFormat};
+use adit_formats::table::TextureFlags;
 use adit_level::Level;
 use adit_render::{Cull, Error, RoomSet};
 use adit_scene::{Beam, Camera, Light, Look, Object, Picture, Scene, Sprite};
@@ -71,6 +73,21 @@ fn damaged_levels_that_still_load_are_drawn() {
         }
     }
     assert!(drawn > 0);
+}
+
+#[test]
+fn damaged_images_and_odd_pages_cost_stand_ins_and_not_the_frame() {
+    let level = corridor(&["odd"]).build().unwrap();
+    let pixels = [WHITE; 24 * 3];
+    let image = Image::from_rgba("odd", PixelFormat::Argb4444, 24, 3, &pixels).unwrap().with_mips();
+    for (round, bytes) in adit_testkit::damaged(&image.to_bytes().unwrap(), 3, 24).enumerate() {
+        let mut props = Props::new();
+        let value = [f32::NAN, -1e38, 0.0, 1e-40][round % 4];
+        let page = props.page("odd", "ogf", TextureFlags::METAL, bytes);
+        (page.cycle_time, page.slide_period, page.emission) =
+            (value, [value; 2], Vec3::splat(value));
+        assert!(!shows_background(&shoot(&mut props.renderer(level.clone()), &scene_at(1.0, 0))));
+    }
 }
 
 #[test]

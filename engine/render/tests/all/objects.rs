@@ -80,7 +80,7 @@ fn an_object_is_lit_by_the_rooms_grid_from_above_and_simplified_far_away() {
         ..Default::default()
     });
     let mut level = corridor(&["black"]).build().unwrap();
-    level.rooms[0].light_grid = Some(LightGrid { size: [1, 1, 1], samples: vec![0b111_000_01] });
+    level.rooms[0].light_grid = Some(LightGrid { size: [1, 1, 1], samples: vec![7 << 5 | 1] });
     let (mut renderer, mut scene) = (props.renderer(level), scene_at(1.0, 0));
     for (z, expected) in [(20.0, [0.5, 0.0, 0.5 / 3.0]), (35.0, [1.0, 0.0, 0.0])] {
         scene.objects = vec![ahead(Look::Generic("crate".into()), z, 0)];

@@ -2,7 +2,7 @@
 
 use adit_builder::{Builder, Material, Opening};
 use adit_formats::image::{Animation, PixelFormat};
-use adit_formats::table::TextureFlags;
+use adit_formats::table::{Emitter, Procedural, TextureFlags};
 use adit_level::{FaceFlags, Level, RoomFlags, Specular, SpecularLight};
 use adit_render::{Settings, Shading, wgpu};
 use adit_scene::{Anchor, FaceChange, Light, Overlay, Picture, Sprite};
@@ -132,6 +132,23 @@ fn an_animated_texture_follows_the_time_and_a_changed_face_changes_back() {
     assert_eq!(middle(&shoot(&mut renderer, &scene)), GREEN);
     scene.time = 2.5;
     assert_eq!(middle(&shoot(&mut renderer, &scene)), RED);
+}
+
+#[test]
+fn a_procedural_texture_moves_and_looks_the_same_whenever_a_time_is_drawn() {
+    let mut props = Props::new();
+    let emitters =
+        vec![Emitter { kind: 5, period: 0, speed: 255, size: 0, start: [64, 64], end: [0, 0] }];
+    let palette = std::array::from_fn(|heat| if heat > 4 { 0xFC00 } else { 0x8000 });
+    let fire = Procedural { palette, heat: 255, emitters, ..Default::default() };
+    props.texture("fire", TextureFlags::PROCEDURAL, |_| BLUE).procedural = Some(Box::new(fire));
+    let (mut renderer, mut scene) = (props.renderer(gallery("fire")), scene_at(15.0, 0));
+    let [first, later, again] = [0.2, 1.0, 0.2].map(|time| {
+        scene.time = time;
+        shoot(&mut renderer, &scene)
+    });
+    assert!(count(&first, RED) > 50 && count(&first, BLUE) == 0);
+    assert!(first != later && first == again);
 }
 
 #[test]

@@ -52,14 +52,23 @@ fn cameras(level: &Level, each: usize) -> Vec<Camera> {
     cameras
 }
 
-/// How many pixels there were, how many show another face than a ray finds, and how many show
-/// the background where a ray finds something.
-fn against_rays(renderer: &mut Renderer, cameras: &[Camera]) -> [usize; 3] {
+#[derive(Debug, Default)]
+struct Tally {
+    pixels: usize,
+    /// Pixels that show another face than a ray finds.
+    wrong: usize,
+    /// Of those, the ones that show the background.
+    holes: usize,
+    /// Of those, the ones whose ray finds nothing.
+    escaped: usize,
+}
+
+fn against_rays(renderer: &mut Renderer, cameras: &[Camera]) -> Tally {
     /// A pixel on an edge may show the face on either side of it.
     const NUDGES: [(f32, f32); 5] = [(0.0, 0.0), (0.2, 0.0), (-0.2, 0.0), (0.0, 0.2), (0.0, -0.2)];
     const SMALL: [u32; 2] = [32, 24];
     let level = renderer.level().clone();
-    let [mut pixels, mut wrong, mut holes] = [0; 3];
+    let mut tally = Tally::default();
     for camera in cameras {
         let seen = renderer.identify(&Scene::new(*camera), &linear(), SMALL).unwrap();
         let mut caster = Caster::new(&level, camera.position, linear().view_distance);
@@ -68,29 +77,26 @@ fn against_rays(renderer: &mut Renderer, cameras: &[Camera]) -> [usize; 3] {
             let mut cast = |(right, down)| {
                 caster.cast(camera.room, camera.ray(x + right, y + down, SMALL[0], SMALL[1]))
             };
-            pixels += 1;
+            tally.pixels += 1;
             if !NUDGES.into_iter().any(|nudge| cast(nudge) == seen) {
-                eprintln!(
-                    "{:?} in {:?} at {x},{y}: drew {seen:?}, cast {:?}",
-                    camera.position,
-                    camera.room,
-                    cast(NUDGES[0])
-                );
-                wrong += 1;
-                holes += usize::from(seen == Seen::Nothing);
+                tally.wrong += 1;
+                tally.escaped += usize::from(cast(NUDGES[0]) == Seen::Nothing);
+                tally.holes += usize::from(seen == Seen::Nothing);
             }
         }
     }
-    [pixels, wrong, holes]
+    tally
 }
 
 fn assert_true_to_rays(level: Level, each: usize) {
     let cameras = cameras(&level, each);
     let has_outdoors = level.rooms.iter().any(|(_, room)| room.is_external());
     let mut renderer = renderer(level);
-    let [pixels, wrong, holes] = against_rays(&mut renderer, &cameras);
-    eprintln!("{} cameras, {pixels} pixels, {wrong} wrong, {holes} holes", cameras.len());
-    assert!(cameras.len() >= 20 && wrong * 2000 <= pixels && holes == 0);
+    let Tally { pixels, wrong, holes, .. } = against_rays(&mut renderer, &cameras);
+    assert!(
+        cameras.len() >= 20 && wrong * 10_000 <= pixels && holes == 0,
+        "{wrong} of {pixels} wrong, {holes} holes"
+    );
     for camera in cameras.iter().filter(|_| !has_outdoors) {
         let seen = renderer.identify(&Scene::new(*camera), &linear(), SIZE).unwrap();
         assert!(!seen.contains(&Seen::Nothing), "background shows from {camera:?}");
@@ -99,8 +105,7 @@ fn assert_true_to_rays(level: Level, each: usize) {
 
 fn assert_cull_modes_agree(level: Level, every: usize) {
     let cameras: Vec<_> = cameras(&level, 1).into_iter().step_by(every).collect();
-    let mut settings = visibility::Settings::default();
-    settings.portals_only = true;
+    let settings = visibility::Settings::default();
     let table = visibility::compute(&level, &settings, &|_, _| {});
     let mut renderer = renderer(level.clone());
     for camera in cameras {
@@ -131,6 +136,23 @@ fn each_pixel_of_polaris_shows_the_face_that_a_ray_finds() {
 }
 
 #[test]
+fn the_unlit_test_rooms_show_the_faces_that_rays_find() {
+    let Some(folder) = adit_testkit::real_path("data/levels") else { return };
+    let names = std::fs::read_dir(folder)
+        .unwrap()
+        .map(|entry| entry.unwrap().file_name().into_string().unwrap());
+    let levels: Vec<_> =
+        names.filter(|name| name.starts_with("testroom")).filter_map(|name| real(&name)).collect();
+    assert!(!levels.is_empty());
+    for level in levels {
+        let cameras = cameras(&level, 2);
+        let tally = against_rays(&mut renderer(level), &cameras);
+        // Some of their walls are missing, and other rooms show through the gaps.
+        assert!(tally.pixels > 0 && tally.wrong == tally.escaped, "{tally:?}");
+    }
+}
+
+#[test]
 fn polaris_from_outdoors_shows_the_ground_and_buildings_that_rays_find() {
     let Some(level) = real("Polaris.d3l") else { return };
     let outdoors = level
@@ -145,7 +167,7 @@ fn polaris_from_outdoors_shows_the_ground_and_buildings_that_rays_find() {
         )
     };
     let cameras: Vec<_> = outdoors.enumerate().map(look).take(8).collect();
-    let [pixels, wrong, _] = against_rays(&mut renderer(level), &cameras);
+    let Tally { pixels, wrong, .. } = against_rays(&mut renderer(level), &cameras);
     assert!(pixels > 5000 && wrong * 200 <= pixels, "{wrong} of {pixels}");
 }
 

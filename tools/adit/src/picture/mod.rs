@@ -173,7 +173,8 @@ pub(crate) fn describe(stats: &Stats) -> String {
         (stats.triangles, "triangle"),
         (stats.draw_calls, "draw call"),
     ];
-    counts.map(|(count, noun)| counted(count, noun)).join(", ")
+    let some = counts.into_iter().filter(|&(count, _)| count > 0);
+    some.map(|(count, noun)| counted(count, noun)).collect::<Vec<_>>().join(", ")
 }
 
 pub(crate) fn counted(count: usize, noun: &str) -> String {

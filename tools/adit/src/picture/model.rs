@@ -6,7 +6,7 @@ use adit_assets::GameData;
 use adit_formats::model::Model;
 use adit_level::Bounds;
 use adit_pof::bsp::Surface;
-use adit_render::{Image, Mesh, Paint, Renderer};
+use adit_render::{Image, Mesh, Paint, Renderer, Shading};
 use adit_scene::{Camera, Line, Look, Object, Scene, orientation};
 use adit_vfs::File;
 use anyhow::{Context, Result, bail, ensure};
@@ -112,6 +112,11 @@ impl ModelView {
     }
 
     pub(super) fn picture(&mut self, shot: &Shot, alter: impl FnOnce(&mut Scene)) -> Result<Image> {
+        ensure!(
+            shot.settings.shading != Shading::Wireframe,
+            "the wireframe view shows rooms, and {} is a model",
+            self.name
+        );
         if shot.shield && self.shield.is_empty() {
             log::warn!("{} has no shield to draw", self.name);
         }
@@ -121,10 +126,13 @@ impl ModelView {
         let at_origin = |look| Object::new(look, Vec3::ZERO, Mat3::IDENTITY, None);
         scene.objects.push(at_origin(self.look.clone()));
         scene.objects.extend(shield.first().map(|_| at_origin(Look::Model("shield".into()))));
-        // Lifted towards the eye, so that the shield does not hide its own edges.
-        let lifted = |point: Vec3| point.lerp(scene.camera.position, 0.003);
-        let edges = shield.iter().flat_map(|&[a, b, c]| [[a, b], [b, c], [c, a]]);
-        scene.lines = edges.map(|ends| Line::new(ends.map(lifted), SHIELD_EDGE)).collect();
+        let eye = scene.camera.position;
+        let near_side = shield.iter().filter(|&&[a, b, c]| (b - a).cross(c - b).dot(eye - a) > 0.0);
+        for ends in near_side.flat_map(|&[a, b, c]| [[a, b], [b, c], [c, a]]) {
+            let mut edge = Line::new(ends, SHIELD_EDGE);
+            edge.on_top = true;
+            scene.lines.push(edge);
+        }
         alter(&mut scene);
 
         let mut settings = shot.settings.clone();
