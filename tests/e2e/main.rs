@@ -5,6 +5,7 @@ mod command_line;
 mod demo;
 mod hog;
 mod levels;
+mod mission;
 mod pof;
 mod render;
 mod run;

@@ -1,10 +1,10 @@
 //! Generates Adit's built-in mission. `cargo run -p adit-mission` writes it to `data/`.
 
 mod art;
+mod flight;
 mod levels;
 
 use adit_assets::GameData;
-use adit_boa::{TextureTraits, Textures};
 use adit_dallas::Program;
 use adit_formats::hog;
 use adit_formats::mission::Mission;
@@ -24,8 +24,14 @@ const SCRIPTS: [(&str, &str, &str); 2] = [
     ("depot", include_str!("../scripts/depot.dallas"), include_str!("../scripts/depot.msg")),
 ];
 
-/// The bytes of `adit.mn3`.
-pub fn mission() -> Result<Vec<u8>> {
+/// The name and the bytes of each generated file: the mission, a flight through it, and its demo.
+pub fn generate() -> Result<[(&'static str, Vec<u8>); 3]> {
+    let mission = mission()?;
+    let (flight, demo) = flight::fly(game_data(mission.clone())?)?;
+    Ok([(MISSION_FILE, mission), ("adit.flight", flight.into()), ("adit.dem", demo)])
+}
+
+fn mission() -> Result<Vec<u8>> {
     let mut store = Store::default();
     let palette = art::make(&mut store)?;
     store.add(TABLE_FILE, store.table.to_bytes()?);
@@ -58,13 +64,23 @@ fn game_data(archive: Vec<u8>) -> Result<GameData> {
 }
 
 fn add_boa(level: &mut Level, data: &GameData) -> Result<()> {
-    let traits = |name: &str| {
-        let adit_assets::TextureTraits { breakable, force_field, see_through, fly_through, .. } =
-            data.texture_traits(name)?;
-        Some(TextureTraits { breakable, force_field, see_through, fly_through })
-    };
     let mut options = adit_boa::Options::default();
-    options.textures = Textures::from_table(level, traits);
+    options.textures = adit_world::boa_textures(level, data);
     adit_boa::rebuild(level, &options, &|_, _| ())?;
     Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn the_committed_data_is_what_is_generated() {
+        let committed = [adit_data::MISSION, adit_data::FLIGHT.as_bytes(), adit_data::DEMO];
+        for ((name, generated), committed) in super::generate().unwrap().into_iter().zip(committed)
+        {
+            assert!(
+                generated == committed,
+                "data/{name} is out of date: run `cargo run -p adit-mission`"
+            );
+        }
+    }
 }

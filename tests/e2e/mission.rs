@@ -1,0 +1,58 @@
+//! The built-in mission, played from end to end.
+
+use crate::run::{Finished, Scratch};
+
+fn fly(scratch: &Scratch, flight: &str, more: &[&str]) -> Finished {
+    scratch.write("test.flight", flight);
+    scratch.adit(&[&["play", "--headless", "--input", "test.flight"], more].concat())
+}
+
+#[test]
+fn the_mission_is_valid_and_draws_no_warning() {
+    let scratch = Scratch::new();
+    scratch.write(adit_data::MISSION_FILE, adit_data::MISSION);
+    let report = scratch.adit(&["check", adit_data::MISSION_FILE, "--json"]).exits(0).json();
+    let levels = report["levels"].as_array().unwrap();
+    assert_eq!(levels.len(), 2);
+    assert!(levels[0]["rooms"].as_u64().unwrap() >= 20);
+    for level in levels {
+        assert_eq!(level["findings"], serde_json::json!([]));
+    }
+}
+
+#[test]
+fn the_shipped_flight_completes_the_objective_and_records_the_shipped_demo() {
+    let scratch = Scratch::new();
+    let goals = ["Find the key", "Throw the switch", "Leave the mine", "Take the lift"]
+        .map(|goal| format!("expect goal \"{goal}\"\n"));
+    let flight = adit_data::FLIGHT.replace("expect won\n", &(goals.concat() + "expect won\n"));
+    fly(&scratch, &flight, &["--record", "flown.dem"]).exits(0);
+    assert!(scratch.read("flown.dem") == adit_data::DEMO);
+}
+
+#[test]
+fn the_east_door_stays_shut_without_the_key() {
+    let flight = "adit-flight 1\nfly to point 2088 120 1646\nface object \"Key Door\"\nhold 4 forward\nexpect room Nave\n";
+    fly(&Scratch::new(), flight, &[]).exits(0);
+}
+
+#[test]
+fn the_force_field_comes_back_when_time_runs_out_and_the_switch_works_again() {
+    let flight = r#"adit-flight 1
+        start 4
+        face object Switch
+        hold 0.1 laser
+        expect goal "Throw the switch" within 2
+        expect message "is down" within 1
+        expect message "is back" within 31
+        hold 0.1 laser
+        expect message "is down" within 2"#;
+    fly(&Scratch::new(), flight, &[]).exits(0);
+}
+
+#[test]
+fn the_mission_goes_on_to_the_second_level_which_can_be_won() {
+    let flight = adit_data::FLIGHT.to_owned()
+        + "expect message \"round the ring\" within 1\nfly to room Lift\nhold 3 forward\nexpect won\n";
+    fly(&Scratch::new(), &flight, &[]).exits(0);
+}

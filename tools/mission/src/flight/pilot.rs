@@ -1,0 +1,80 @@
+//! An autopilot that follows a route with the controls that a player has.
+
+use adit_world::{Controls, World};
+use glam::{Vec3, vec3};
+
+use super::route::{Mark, Route, Weapon};
+
+/// The ship steers for the point of the curve that is this many seconds ahead.
+const STEERING_LEAD: f32 = 0.4;
+/// The pilot looks at the point of the curve that is this far ahead.
+const LOOKING_LEAD: f32 = 48.0;
+/// How many times over the thrust makes up for the wrong velocity.
+const THRUST_GAIN: f32 = 1.6;
+/// Full turning input for each radian that the nose is off.
+const TURN_GAIN: f32 = 1.1;
+/// The share of the way to the wanted turn that is taken at each decision, which keeps the view calm.
+const TURN_SMOOTHING: f32 = 0.5;
+/// The sine of the angle within which a shot is on target.
+const AIM: f32 = 0.05;
+const OUTDOOR_THRUST: f32 = 1.3;
+
+pub(super) struct Pilot {
+    route: Route,
+    progress: f32,
+    turn: Vec3,
+    /// The mark at which the last shot was fired.
+    fired_at: Option<usize>,
+}
+
+impl Pilot {
+    pub(super) fn new(route: Route) -> Self {
+        Self { route, progress: 0.0, turn: Vec3::ZERO, fired_at: None }
+    }
+
+    pub(super) fn mark(&self) -> usize {
+        self.progress as usize
+    }
+
+    /// The controls to hold until the next decision.
+    pub(super) fn decide(&mut self, world: &World) -> Controls {
+        let ship = world.ship();
+        let (position, axes) = (ship.position(), ship.orientation());
+        let local = |direction: Vec3| axes.transpose() * direction;
+        self.progress = self.route.nearest(self.progress, position);
+        let (&from, &to, share) = self.route.leg(self.progress);
+        let towards = |distance: f32| {
+            (self.route.position(self.route.ahead(self.progress, position, distance)) - position)
+                .normalize()
+        };
+
+        let speed = from.speed + (to.speed - from.speed) * share;
+        let velocity = towards(speed * STEERING_LEAD) * speed;
+        let physics = &world.ship_page().physics;
+        let top_speed = physics.full_thrust / physics.drag
+            * if ship.location().room().is_some() { 1.0 } else { OUTDOOR_THRUST };
+        let thrust = local(velocity + (velocity - ship.velocity) * THRUST_GAIN) / top_speed;
+
+        let gaze = |mark: Mark| {
+            mark.sight.map_or_else(|| towards(LOOKING_LEAD), |sight| (sight - position).normalize())
+        };
+        let nose = local(gaze(from).lerp(gaze(to), share).normalize());
+        self.turn = self.turn.lerp(vec3(-nose.y, nose.x, 0.0) * TURN_GAIN, TURN_SMOOTHING);
+
+        let mut controls = Controls::flying(rounded(thrust), rounded(self.turn));
+        if from.shot.is_some()
+            && self.fired_at != Some(self.mark())
+            && local(gaze(from)).truncate().length() < AIM
+        {
+            (controls.primary, controls.secondary) =
+                (from.shot == Some(Weapon::Laser), from.shot == Some(Weapon::Missile));
+            self.fired_at = Some(self.mark());
+        }
+        controls
+    }
+}
+
+/// To hundredths, which keeps the flight's file short. Adding 0 turns -0 into 0.
+fn rounded(axes: Vec3) -> Vec3 {
+    (axes.clamp(Vec3::NEG_ONE, Vec3::ONE) * 100.0).round() / 100.0 + 0.0
+}
