@@ -1,8 +1,11 @@
-//! `adit script check`, `show` and `gen`.
+//! `adit script check`, `show` and `gen`, and scripts under `adit play`.
 
+use adit_builder::{Builder, Shape};
+use adit_level::{Level, ObjectType};
+use glam::Vec3;
 use serde_json::json;
 
-use crate::run::Scratch;
+use crate::run::{Finished, Scratch};
 
 const TEXT: &str = r#"adit-dallas 1
 
@@ -74,4 +77,99 @@ fn a_bad_script_is_refused_with_its_name_and_line_and_nothing_is_written() {
     scratch.adit(&["script", "gen", "evil.dallas", "-o", "evil.cpp"]).exits(2).says("script 3");
     assert!(!scratch.path("evil.cpp").exists());
     scratch.adit(&["script", "show", "adit.d3l"]).exits(2).says("not a DALLAS script");
+}
+
+const GREETER: &str = r#"adit-dallas 1
+    script 0 "Greet" when level start do aShowHUDMessage("Hello") aSetLevelTimer(0.5, 7) end
+    script 1 "Leave" when level timer do aEndLevel() end"#;
+
+/// A folder with `cell.d3l`, a room with a robot called Bot, and its messages.
+fn with_level() -> Scratch {
+    let (scratch, mut cell) = (Scratch::new(), Builder::new("Cell"));
+    cell.room(Shape::cuboid(Vec3::splat(-50.0), Vec3::splat(50.0), "Rock"));
+    cell.start(Vec3::ZERO);
+    cell.object(ObjectType::ROBOT, "Drone", Vec3::X * 30.0).name = "Bot".into();
+    scratch.write("cell.d3l", cell.build().unwrap().to_bytes().unwrap());
+    scratch.write("cell.msg", b"Hello=Gr\xFC\xDF dich\r\n");
+    scratch
+}
+
+fn play(scratch: &Scratch, level: &str, more: &[&str]) -> Finished {
+    scratch.adit(&[&["play", level, "--headless", "--seconds", "1", "--json"], more].concat())
+}
+
+#[test]
+fn a_level_without_its_script_says_how_to_supply_one() {
+    let scratch = with_level();
+    play(&scratch, "cell.d3l", &[]).exits(0).says("runs without its script").says("--script");
+    scratch.write("cell.cpp", "int hand_written;");
+    play(&scratch, "cell.d3l", &[]).exits(0).says("not a DALLAS script").says("runs without");
+    play(&scratch, "cell.d3l", &["--script", "cell.cpp"]).exits(2).says("not a DALLAS script");
+    play(&scratch, "cell.d3l", &["--script", "typo.cpp"]).exits(2).says("typo.cpp");
+}
+
+#[test]
+fn a_script_is_found_beside_the_level_in_a_folder_or_by_its_path() {
+    let places: [(&str, &[&str]); 4] = [
+        ("CELL.cpp", &[]),
+        ("port/Cell.cpp", &["--script", "port"]),
+        ("port/Cell.cpp", &["--mount", "port"]),
+        ("other.cpp", &["--script", "other.cpp"]),
+    ];
+    for (path, arguments) in places {
+        let scratch = with_level();
+        scratch.write("source.txt", GREETER);
+        scratch.adit(&["script", "gen", "source.txt", "-o", path]).exits(0);
+        let state = play(&scratch, "cell.d3l", arguments).exits(0).json();
+        assert_eq!((&state["messages"], &state["outcome"]), (&json!(["Grüß dich"]), &json!("won")));
+    }
+}
+
+#[test]
+fn the_trace_has_each_event_and_what_followed() {
+    let scratch = with_level();
+    scratch.write("cell.dallas", GREETER);
+    play(&scratch, "cell.d3l", &["--trace", "trace.txt"]).exits(0);
+    let expected = [
+        "# cell.d3l",
+        "   0.000 level: LEVELSTART",
+        "   0.000   message \"Grüß dich\"",
+        "   0.000   timer 7 for level in 0.5 s",
+        "   0.000 level: ALL_LEVEL_GOALS_COMPLETE",
+        "   0.500 level: TIMER id=7",
+        "   0.500   the level ends: won\n",
+    ];
+    assert_eq!(String::from_utf8(scratch.read("trace.txt")).unwrap(), expected.join("\n"));
+}
+
+#[test]
+fn a_script_without_end_is_stopped_with_a_message() {
+    let scratch = with_level();
+    let script = r#"adit-dallas 1
+        script 0 "Poke" when object "Bot" frame do aObjApplyDamage(ME, 0) end
+        script 1 "Echo" when object "Bot" damaged do aObjApplyDamage(ME, 0) aObjApplyDamage(ME, 0) end"#;
+    scratch.write("cell.dallas", script);
+    let finished = play(&scratch, "cell.d3l", &[]).exits(1);
+    assert_eq!(finished.stderr.matches("stopped the script of object \"Bot\"").count(), 1);
+}
+
+#[test]
+fn every_named_object_of_a_real_level_gets_its_script() {
+    let Some(bytes) = adit_testkit::real_file("data/levels/Polaris.d3l") else { return };
+    let level = Level::parse(&bytes).unwrap().value;
+    let named: Vec<_> = level.objects.iter().filter(|object| !object.name.is_empty()).collect();
+    let mut script = "adit-dallas 1\n".to_owned();
+    for (id, object) in named.iter().enumerate() {
+        let owner = object.name.text().to_uppercase();
+        script +=
+            &format!("script {id} \"Go\" when object {owner:?} created do aObjDestroy(ME) end\n");
+    }
+    let scratch = Scratch::new();
+    scratch.write("polaris.d3l", bytes);
+    scratch.write("polaris.dallas", script);
+    scratch.adit(&["script", "check", "polaris.dallas", "polaris.d3l"]).exits(0);
+    play(&scratch, "polaris.d3l", &["--trace", "trace.txt"]).exits(0);
+    let trace = String::from_utf8(scratch.read("trace.txt")).unwrap();
+    assert!(!named.is_empty());
+    assert_eq!(trace.matches(": DESTROY").count(), named.len(), "{trace}");
 }

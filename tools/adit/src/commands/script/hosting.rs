@@ -140,7 +140,8 @@ impl Scripting {
 
 /// Whether a `.cpp` is hand-written, rather than a DALLAS script with a mistake in it.
 fn is_no_script(error: &Error) -> bool {
-    matches!(error, Error::File(adit_vfs::Error::Format { cause, .. }) if cause.kind() == ErrorKind::WrongKind)
+    let Error::File(adit_vfs::Error::Format { cause, .. }) = error else { return false };
+    cause.kind() == ErrorKind::WrongKind
 }
 
 fn explain_absence(loaded: &LoadedLevel) {
