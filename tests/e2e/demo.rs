@@ -10,7 +10,7 @@ const SIZE: &str = "96x72";
 /// A scratch folder with `short.dem`: a second of flight in the built-in mission.
 fn recorded(more: &[&str]) -> (Scratch, serde_json::Value) {
     let scratch = Scratch::new();
-    scratch.write("short.flight", "hold 1 forward turn-right=0.3 laser\n");
+    scratch.write("short.flight", "adit-flight 1\nhold 1 forward turn-right=0.3 laser\n");
     let arguments =
         ["play", "--headless", "--input", "short.flight", "--record", "short.dem", "--json"];
     let state = scratch.adit(&[&arguments, more].concat()).exits(0).json();
@@ -49,17 +49,45 @@ fn the_shipped_demo_is_a_recording_of_the_shipped_flight_which_leads_to_the_next
 fn a_flight_that_fails_is_a_problem_and_one_that_makes_no_sense_is_unusable() {
     let scratch = Scratch::new();
     for (flight, status, words) in [
-        ("expect outdoors within 0.1", 1, "line 1: expected to be outdoors"),
+        ("expect outdoors within 0.1", 1, "line 2: expected to be outdoors"),
         ("fly to room Nowhere", 2, "has no room"),
-        ("\nhold fast", 2, "line 2"),
+        ("\nhold fast", 2, "line 3"),
     ] {
-        scratch.write("my.flight", flight);
+        scratch.write("my.flight", format!("adit-flight 1\n{flight}"));
         scratch
             .adit(&["play", "--headless", "--input", "my.flight"])
             .exits(status)
             .says(words)
             .says("my.flight");
     }
+}
+
+#[test]
+fn a_won_level_leads_on_and_a_lost_one_starts_again() {
+    let scratch = Scratch::new();
+    let play = |seconds: f32, ending: &str| {
+        let start = if seconds > 0.0 {
+            format!("aSetLevelTimer({seconds}, 1)")
+        } else {
+            format!("{ending}()")
+        };
+        let scripts = format!(
+            "script 0 \"Start\" when level start do {start} end\nscript 1 \"End\" when level timer do {ending}() end"
+        );
+        scratch.write("end.dallas", format!("adit-dallas 1\n{scripts}\n"));
+        scratch.adit(&["play", "--headless", "--seconds", "1", "--script", "end.dallas", "--json"])
+    };
+    for (ending, outcome, level) in
+        [("aEndLevel", "won", "depot.d3l"), ("aFailLevel", "lost", "adit.d3l")]
+    {
+        let state = play(0.7, ending).exits(0).json();
+        assert_eq!(
+            (&state["levels_ended"][0]["outcome"], &state["level"]),
+            (&json!(outcome), &json!(level))
+        );
+        assert!(state["time"].as_f64() < Some(0.4), "{state}");
+    }
+    play(0.0, "aFailLevel").exits(2).says("again and again");
 }
 
 #[test]

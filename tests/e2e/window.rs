@@ -47,6 +47,7 @@ impl Screen {
             "-nolisten",
             "tcp",
             "-noreset",
+            "-nocursor",
             "-screen",
             "0",
             &format!("{SIZE}x24"),
@@ -143,11 +144,15 @@ fn the_window_shows_what_render_draws_and_obeys_its_keys() {
     let moved = |axis| number(&state, "position", axis) - number(&start, "position", axis);
     assert!(moved(0) * heading.sin() + moved(2) * heading.cos() > 0.1, "{state}");
     assert!(state["missiles"].as_u64() < start["missiles"].as_u64());
-    screen.scratch.adit(&["regress", ".", "--update"]).exits(0);
-    assert!(screen.scratch.path("view-001.png").exists());
 
     let player = screen.open(&["demo", "play", "played.dem"]);
     screen.keys("key F8 key End key Home key period key period key period key comma");
     screen.comes_to_show(&["demo", "render", "played.dem", "--frame", "2", "--hud", "none"]);
+    screen.keys("key F9");
     assert_eq!(screen.leave(player)["frame"], 2);
+    screen.scratch.adit(&["regress", ".", "--update"]).exits(0);
+    assert!(
+        screen.scratch.path("view-001.png").exists()
+            && screen.scratch.path("view-002.png").exists()
+    );
 }

@@ -253,6 +253,8 @@ impl<'a> Walker<'a> {
             Ok(next) => return Ok(next),
             Err(fault) => fault,
         };
+        // Reading may resume within these bytes, which must not happen without end.
+        self.allowance = self.allowance.saturating_sub((kept.len() - kept_before) / 8);
         // A ship's pose that lost its last bytes would otherwise pass for another object's.
         let was_cut = fault.kind() == ErrorKind::Truncated;
         match self.search(start, time) {

@@ -96,6 +96,7 @@ impl<D: Doors> State<D> {
     fn change(&mut self, change: Change) {
         let (frame, recorder) = (self.frame, self.ship());
         match change {
+            Change::Texture { .. } | Change::Portal { .. } if self.is_overfull() => {}
             Change::Texture { room, face, texture } => {
                 let weight = ENTRY_WEIGHT + texture.len();
                 if self.room(room).textures.insert(face, texture.into()).is_none() {
@@ -177,6 +178,7 @@ impl<D: Doors> State<D> {
         if let (Some(from), Some(to)) = (actor.object.pose.location.room(), pose.location.room())
             && from != to
             && actor.object.kind != kind::CAMERA
+            && !self.is_overfull()
             && self.room(from).exits.insert(to)
         {
             self.extra_weight += ENTRY_WEIGHT;

@@ -102,6 +102,11 @@ impl<'a, D: Doors> Playback<'a, D> {
                 since = 0;
             }
         }
+        if state.is_overfull() {
+            log::warn!(
+                "the demo changes more faces and portals than a level has; some are ignored"
+            );
+        }
         let (current, mut next) = (checkpoints[0].clone(), checkpoints[0].clone());
         next.advance(demo);
         Self { demo, checkpoints, current, next, seconds: 0.0 }

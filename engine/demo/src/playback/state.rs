@@ -180,6 +180,12 @@ impl<D> State<D> {
         self.actors.weight() + self.shots.len() * size_of::<Shot>() + self.extra_weight
     }
 
+    /// Whether it holds far more changed faces and portals than any level has, and takes no more.
+    pub(super) fn is_overfull(&self) -> bool {
+        const MOST_EXTRA_WEIGHT: usize = 16 << 20;
+        self.extra_weight > MOST_EXTRA_WEIGHT
+    }
+
     /// The number of the frame.
     pub fn frame(&self) -> usize {
         self.frame

@@ -123,6 +123,7 @@ impl Viewer {
     /// Makes the time since the last frame not count.
     pub(crate) fn restart_clock(&mut self) {
         self.frame_start = Instant::now();
+        self.notice.iter_mut().for_each(|(_, since)| *since = self.frame_start);
     }
 
     /// Whether time stands still.

@@ -1,6 +1,6 @@
 //! Choosing where the route marker leads, and saying so.
 
-use adit_world::{Destination, RouteMarker, World};
+use adit_world::{Destination, Route, RouteMarker, World};
 use anyhow::{Context, Result};
 
 fn indoor_rooms(world: &World) -> Vec<usize> {
@@ -61,6 +61,34 @@ pub(super) fn update(marker: &mut Option<RouteMarker>, world: &World) {
     marker.iter_mut().for_each(|marker| marker.update(world));
 }
 
+/// Which way to turn, if the trail leads out of view.
+fn bearing(route: &Route, world: &World) -> &'static str {
+    const NEAR: f32 = 12.0;
+    /// The tangent of the angle within which a point is plainly in view.
+    const IN_VIEW: f32 = 0.5;
+    let ship = world.ship();
+    let mut offsets =
+        route.points().map(|point| ship.orientation().transpose() * (point - ship.position()));
+    match offsets.find(|offset| offset.length() > NEAR) {
+        None => "",
+        Some(next) if next.x.abs().max(next.y.abs()) < next.z * IN_VIEW => "",
+        Some(next) if next.x.abs().max(-next.z) >= next.y.abs() => {
+            if next.x < 0.0 {
+                ", to the left"
+            } else {
+                ", to the right"
+            }
+        }
+        Some(next) => {
+            if next.y < 0.0 {
+                ", below"
+            } else {
+                ", above"
+            }
+        }
+    }
+}
+
 pub(super) fn caption(marker: &RouteMarker, world: &World) -> String {
     let place = match marker.destination() {
         Destination::Goal(goal) => world.goals()[goal].name.text().into_owned(),
@@ -69,8 +97,8 @@ pub(super) fn caption(marker: &RouteMarker, world: &World) -> String {
     };
     let place = place.trim_end();
     match marker.route() {
-        Some(route) if route.is_open() => format!("Route: {place}"),
-        Some(_) => format!("Route: {place} (barred)"),
+        Some(route) if route.is_open() => format!("Route: {place}{}", bearing(route, world)),
+        Some(route) => format!("Route: {place} (barred){}", bearing(route, world)),
         None => format!("No route: {place}"),
     }
 }
