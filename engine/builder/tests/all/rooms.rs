@@ -189,6 +189,9 @@ fn generated_levels_are_connected_and_have_the_size_asked_for() {
 }
 
 #[test]
-fn thousands_of_rooms_can_be_generated() {
+fn the_largest_levels_can_be_generated() {
+    let largest = generate::halls(400, 50_000, 1).build().unwrap();
+    assert_eq!(largest.rooms.iter().map(|(_, room)| room.faces.len()).sum::<usize>(), 50_000);
+    assert!(Level::parse(&largest.to_bytes().unwrap()).unwrap().warnings.is_empty());
     assert_eq!(generate::corridors(4000, 0, 1).build().unwrap().rooms.count(), 4000);
 }

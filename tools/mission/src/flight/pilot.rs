@@ -17,6 +17,8 @@ const TURN_GAIN: f32 = 1.1;
 const TURN_SMOOTHING: f32 = 0.5;
 /// The sine of the angle within which a shot is on target.
 const AIM: f32 = 0.05;
+/// The sine of the angle by which the ship leans into a full turn of its own accord.
+const TURN_ROLL: f32 = 0.37;
 const OUTDOOR_THRUST: f32 = 1.3;
 
 pub(super) struct Pilot {
@@ -59,7 +61,9 @@ impl Pilot {
             mark.sight.map_or_else(|| towards(LOOKING_LEAD), |sight| (sight - position).normalize())
         };
         let nose = local(gaze(from).lerp(gaze(to), share).normalize());
-        self.turn = self.turn.lerp(vec3(-nose.y, nose.x, 0.0) * TURN_GAIN, TURN_SMOOTHING);
+        let unwanted_roll = axes.x_axis.y + TURN_ROLL * self.turn.y;
+        self.turn =
+            self.turn.lerp(vec3(-nose.y, nose.x, -unwanted_roll / 2.0) * TURN_GAIN, TURN_SMOOTHING);
 
         let mut controls = Controls::flying(rounded(thrust), rounded(self.turn));
         if from.shot.is_some()

@@ -21,14 +21,12 @@ pub(super) fn build(art: &Palette) -> Builder {
     let stations =
         [SOUTH, NORTH].map(|heading| builder.room(station(art).placed(facing([0.0; 3], heading))));
     let core = builder.named_room("Core", core(art));
-    for (side, (from, to), lamp) in
-        [(-1.0, (-90.0, 90.0), &art.cyan), (1.0, (90.0, 270.0), &art.amber)]
-    {
+    for (side, start, lamp) in [(-1.0, -90.0, &art.white), (1.0, 90.0, &art.amber)] {
         let lining = Lining::steel(art, lamp);
         let quarter = |from: f32| {
-            tunnel(art, &lining, 5, bend([side * STATION, 20.0, 0.0], RING, from, from + 90.0))
+            tunnel(art, &lining, 4, bend([side * STATION, 20.0, 0.0], RING, from, from + 90.0))
         };
-        let halves = [from, to - 90.0].map(|from| builder.room(quarter(from)));
+        let halves = [start, start + 90.0].map(|from| builder.room(quarter(from)));
         let [first, last] = if side < 0.0 { stations } else { [stations[1], stations[0]] };
         builder.join_in_turn(&[first, halves[0], halves[1], last]);
     }
@@ -54,7 +52,7 @@ pub(super) fn build(art: &Palette) -> Builder {
     builder.join_in_turn(&[stations[1], gate, approach, lift]);
     exit_trigger(&mut builder, lift, foot, "It is on the far side of the ring.");
 
-    builder.start(facing([0.0, 20.0, -RING + 20.0], NORTH));
+    builder.start(facing([0.0, 20.0, -RING + 24.0], NORTH));
     place(&mut builder, ObjectType::BUILDING, names::GYROSCOPE, "Gyroscope", vec3(0.0, 20.0, 0.0));
     builder.object(ObjectType::POWERUP, names::SHIELD, vec3(-RING - STATION, 20.0, 1.0));
     builder.object(ObjectType::POWERUP, names::ENERGY, vec3(RING + STATION, 20.0, 1.0));

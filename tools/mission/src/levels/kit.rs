@@ -152,7 +152,7 @@ impl Lining {
         Self {
             bays: Finish::new(&art.dust.clone().tiled(26.0), &rock, &rock),
             ribs: (&art.girder).into(),
-            lamp: art.amber.clone(),
+            lamp: art.amber.clone().glowing(vec3(28.0, 18.0, 9.0)),
             wall_lamps: false,
         }
     }

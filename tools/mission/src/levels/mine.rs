@@ -47,8 +47,7 @@ pub(super) fn build(art: &Palette) -> Builder {
 
 /// Two loops, through the cistern, the foundry and the cave with the key.
 fn west_wing(builder: &mut Builder, art: &Palette, nave: usize, reactor: usize) {
-    let (steel, rock) =
-        (Lining::steel(art, &art.white.clone().glowing(vec3(40.0, 38.0, 34.0))), Lining::rock(art));
+    let steel = Lining::steel(art, &art.white.clone().glowing(vec3(40.0, 38.0, 34.0)));
     let conduit = builder.named_room(
         "Conduit",
         tunnel(art, &steel, 3, straight([-70.0, 20.0, 110.0], [-150.0, 20.0, 110.0])),
@@ -66,16 +65,16 @@ fn west_wing(builder: &mut Builder, art: &Palette, nave: usize, reactor: usize) 
 
     let south = builder.named_room(
         "South Drift",
-        tunnel(art, &rock, 4, straight([-330.0, 20.0, 110.0], [-440.0, 20.0, 110.0])),
+        workings::drift(art, 4, straight([-330.0, 20.0, 110.0], [-440.0, 20.0, 110.0])),
     );
     let cave = builder.named_room("Cave", workings::cave(art));
     let turn = builder.named_room(
         "Bend",
-        tunnel(art, &rock, 5, bend([-440.0, 20.0, 300.0 - 80.0], 80.0, NORTH, EAST)),
+        workings::drift(art, 5, bend([-440.0, 20.0, 220.0], 80.0, NORTH, EAST)),
     );
     let north = builder.named_room(
         "North Drift",
-        tunnel(art, &rock, 4, straight([-440.0, 20.0, 300.0], [-320.0, 20.0, 300.0])),
+        workings::drift(art, 4, straight([-440.0, 20.0, 300.0], [-320.0, 20.0, 300.0])),
     );
     builder.join_in_turn(&[cistern, south, cave, turn, north, foundry]);
     builder.ambient(cave, vec3(0.02, 0.04, 0.1));

@@ -4,7 +4,9 @@ use adit_builder::{Brush, Finish, Material, Pose, Shape, regular_outline, sin_co
 use fastrand::Rng;
 use glam::{Vec3, vec3};
 
-use super::kit::{EAST, Fittings, NORTH, SOUTH, WEST, bar, block, downward, facing, stub, vault};
+use super::kit::{
+    EAST, Fittings, Lining, NORTH, SOUTH, WEST, bar, block, downward, facing, stub, tunnel, vault,
+};
 use crate::art::Palette;
 
 /// The cistern and the foundry share this centre line.
@@ -151,6 +153,25 @@ pub(super) fn cave(art: &Palette) -> Shape {
         shape = shape.carve(stub(mouth, 45.0), &art.rock);
     }
     shape.placed(CAVE)
+}
+
+/// A braced tunnel through the rock, with crystals growing at the foot of its walls.
+pub(super) fn drift(art: &Palette, bays: u8, course: impl Fn(f32) -> Pose) -> Shape {
+    let mut random = Rng::with_seed(bays.into());
+    let mut shape = tunnel(art, &Lining::rock(art), bays, &course);
+    let gems = [
+        art.beryl.clone().glowing(vec3(0.0, 12.0, 14.0)),
+        art.crystal.clone().glowing(vec3(7.0, 2.0, 18.0)),
+    ];
+    for (bay, side, gem) in [(0.5, 1.0, &gems[0]), (2.5, -1.0, &gems[1])] {
+        let root = course(bay / f32::from(bays)).then(vec3(side * 15.0, -13.5, 0.0).into()).turned(
+            0.0,
+            0.0,
+            side * 25.0,
+        );
+        shape = crystals(shape, gem, &mut random, root, 0.24);
+    }
+    shape
 }
 
 /// A lumpy ball.
