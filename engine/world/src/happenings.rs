@@ -130,6 +130,16 @@ impl World {
         self.report(Happening::Message(message));
     }
 
+    /// Shows the pilot a countdown from this many seconds, or takes it away.
+    pub fn set_countdown(&mut self, seconds: Option<f32>) {
+        self.deadline = seconds.map(|seconds| self.time() + seconds);
+    }
+
+    /// The seconds left on the countdown, until it runs out.
+    pub fn countdown(&self) -> Option<f32> {
+        Some(self.deadline? - self.time()).filter(|&left| left > 0.0)
+    }
+
     pub(crate) fn report(&mut self, happening: Happening) {
         if self.happenings.len() >= 2 * MOST_KEPT {
             self.happenings.drain(..MOST_KEPT);

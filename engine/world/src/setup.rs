@@ -112,6 +112,7 @@ impl World {
             ambience: Ambience::new(&level, &fixed.data),
             sounds_started: 0,
             last_sounded: BTreeMap::new(),
+            deadline: None,
             happenings: Vec::new(),
             notices: Vec::new(),
             recent_messages: Default::default(),

@@ -5,9 +5,10 @@ use std::borrow::Cow;
 use adit_formats::table::{WeaponFlags, WeaponPage};
 use adit_level::{ObjectType, PortalFlags};
 use adit_scene::{
-    Beam, Blend, Camera, Fog, Light, Look, ObjectClass, Picture, RoomChange, Scene, Sprite,
+    Anchor, Beam, Blend, Camera, Fog, Light, Look, ObjectClass, Overlay, Picture, RoomChange,
+    Scene, Sprite,
 };
-use glam::{Mat3, Vec3, Vec4};
+use glam::{Mat3, Vec2, Vec3, Vec4};
 
 use crate::angles::tidy;
 use crate::effects::Particle;
@@ -16,6 +17,10 @@ use crate::{DeathFlags, Object, Pose, RoomState, STEP_SECONDS, World};
 
 const PAIN_TINT: Vec4 = Vec4::new(1.0, 0.1, 0.05, 0.45);
 const INFECTED_COLOR: Vec3 = Vec3::new(0.2, 0.9, 0.1);
+/// Below the HUD's lines of text.
+const CLOCK_OFFSET: Vec2 = Vec2::new(0.0, 96.0);
+const CLOCK_SIZE: f32 = 24.0;
+const CLOCK_COLOR: Vec4 = Vec4::new(0.0, 1.0, 0.0, 1.0);
 const STREAK_LENGTH: f32 = 5.0;
 /// Seen on an object that was given a radius of light but has no colour for it.
 const PLAIN_LIGHT: Vec3 = Vec3::ONE;
@@ -51,6 +56,7 @@ impl World {
         if pain > 0.0 {
             scene.tint = PAIN_TINT.with_w(PAIN_TINT.w * pain);
         }
+        scene.overlay.extend(self.countdown().map(clock));
         scene
     }
 
@@ -176,6 +182,18 @@ impl World {
     /// Adds to a scene the explosion of a weapon, `age` seconds old. An old one adds nothing.
     pub fn draw_explosion(&self, scene: &mut Scene, weapon: &str, center: Vec3, age: f32) {
         Particle::explosion(&self.weapon_page(weapon), center).draw(scene, age);
+    }
+}
+
+fn clock(seconds: f32) -> Overlay {
+    let whole = seconds.ceil() as u32;
+    let text = format!("{}:{:02}", whole / 60, whole % 60);
+    Overlay::Text {
+        anchor: Anchor::Top,
+        offset: CLOCK_OFFSET,
+        size: CLOCK_SIZE,
+        color: CLOCK_COLOR,
+        text,
     }
 }
 

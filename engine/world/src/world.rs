@@ -78,6 +78,8 @@ pub struct World {
     pub(crate) ambience: Ambience,
     pub(crate) sounds_started: u32,
     pub(crate) last_sounded: BTreeMap<&'static str, f32>,
+    /// When the countdown on show runs out.
+    pub(crate) deadline: Option<f32>,
     pub(crate) happenings: Vec<Happening>,
     pub(crate) notices: Vec<(String, f32)>,
     /// The latest messages, numbered from 1, for flight files to check.

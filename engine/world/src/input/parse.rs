@@ -2,7 +2,7 @@
 
 use std::str::FromStr;
 
-use adit_bytes::{Error, ErrorKind, FileKind, Parsed, Place, text};
+use adit_bytes::{Error, ErrorKind, FileKind, Parsed, Place, Warning, text};
 use glam::Vec3;
 
 use super::{
@@ -19,7 +19,8 @@ const FACE_SECONDS: f64 = 10.0;
 type Result<T> = std::result::Result<T, String>;
 
 impl FlightInput {
-    /// Reads a flight file of up to 32 MB and a day of game time.
+    /// Reads a flight file of up to 32 MB and a day of game time. One that states no version is
+    /// of version 1.
     pub fn parse(bytes: &[u8]) -> adit_bytes::Result<Parsed<Self>> {
         FileKind::expect_text(bytes, "a flight file")?;
         if bytes.len() > MOST_BYTES {
@@ -30,12 +31,12 @@ impl FlightInput {
             ));
         }
         let text = text::decode(bytes);
-        let (mut input, mut has_header, mut steps) = (Self::default(), false, 0);
+        let (mut input, mut is_first, mut steps) = (Self::default(), true, 0);
         for (number, line) in text::lines(&text) {
             let mut words = Words::split(line).map_err(|cause| Error::on_line(number, cause))?;
             let Some(first) = words.0.pop() else { continue };
-            if !std::mem::replace(&mut has_header, true) {
-                check_header(number, first, words)?;
+            if std::mem::take(&mut is_first) && first.eq_ignore_ascii_case(HEADER) {
+                check_version(number, words)?;
                 continue;
             }
             steps += input
@@ -46,12 +47,9 @@ impl FlightInput {
                 return Err(Error::new(ErrorKind::TooLarge, Place::Line(number), cause));
             }
         }
-        if !has_header {
-            let cause =
-                format!("it is empty; a flight file begins with `{HEADER} {FLIGHT_VERSION}`");
-            return Err(Error::new(ErrorKind::Invalid, Place::Whole, cause));
-        }
-        Ok(Parsed { value: input, warnings: Vec::new() })
+        let idle =
+            input.commands.is_empty().then(|| Warning::new(Place::Whole, "it has no commands"));
+        Ok(Parsed { value: input, warnings: idle.into_iter().collect() })
     }
 
     /// Gives the most steps that the line can take.
@@ -79,15 +77,11 @@ impl FlightInput {
     }
 }
 
-fn check_header(number: usize, first: &str, mut words: Words) -> adit_bytes::Result<()> {
-    let expected =
-        || Error::on_line(number, format!("a flight file begins with `{HEADER} {FLIGHT_VERSION}`"));
-    match words
-        .number::<u32>("")
-        .ok()
-        .filter(|_| first.eq_ignore_ascii_case(HEADER) && words.0.is_empty())
-    {
-        None | Some(0) => Err(expected()),
+fn check_version(number: usize, mut words: Words) -> adit_bytes::Result<()> {
+    match words.number::<u32>("").ok().filter(|_| words.0.is_empty()) {
+        None | Some(0) => {
+            Err(Error::on_line(number, format!("expected `{HEADER} {FLIGHT_VERSION}`")))
+        }
         Some(1..=FLIGHT_VERSION) => Ok(()),
         Some(newer) => {
             let cause = format!(

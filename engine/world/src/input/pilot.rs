@@ -129,7 +129,7 @@ impl Pilot {
                     .fly(world, destination)
                     .ok_or_else(|| failed("no route leads there"))?;
                 let why = if self.autopilot.is_barred {
-                    ", as glass, a force field or a door bars the way"
+                    ", as glass, a force field, a door or a narrow gap bars the way"
                 } else {
                     ""
                 };

@@ -89,6 +89,9 @@ impl World {
             }
             for direction in directions().chain((leg.target - spot.0).try_normalize()) {
                 let wanted = spot.0 + direction * stride;
+                if seen.contains(&cell(wanted)) {
+                    continue;
+                }
                 let (mut next, stopped_by) = self.reach(leg, spot, wanted);
                 let mut parent = index;
                 if let Some(normal) = stopped_by {

@@ -124,7 +124,7 @@ impl World {
         back.as_ref().map_or(0.0, cost) + cost(out)
     }
 
-    /// Whether no glass, force field, block or door that it cannot open stops an object here.
+    /// Whether an object fits here, and no glass, force field, block or locked door stops it.
     pub(crate) fn admits(&self, hop: &Hop, traveller: Handle) -> bool {
         let face = hop.exit.side(self.level()).face;
         let door =
@@ -133,6 +133,27 @@ impl World {
         !self.is_solid(hop.exit.room, face)
             && !self.hop_flags(hop).contains(PortalFlags::BLOCKED)
             && door.and_then(|door| door.object).is_none_or(opens)
+            && !(self.hop_flags(hop).contains(PortalFlags::SMALL)
+                && self.is_too_narrow(hop, traveller))
+    }
+
+    /// Whether an opening, with any others to the same room, is surely narrower than an object.
+    fn is_too_narrow(&self, hop: &Hop, traveller: Handle) -> bool {
+        let (room, side) = (&self.level().rooms[hop.exit.room], hop.exit.side(self.level()));
+        let alike = room.portals.iter().filter(|other| other.room == side.room);
+        let points: Vec<Vec3> =
+            alike.flat_map(|other| room.points(&room.faces[other.face])).collect();
+        let width = |across: Vec3| {
+            let reach =
+                |way: Vec3| points.iter().map(|point| point.dot(way)).fold(f32::MIN, f32::max);
+            reach(across) + reach(-across)
+        };
+        let corners = room.points(&room.faces[side.face]);
+        let edges = corners.clone().zip(corners.cycle().skip(1));
+        let needed = 2.0 * self.object(traveller).map_or(0.0, super::planning_radius);
+        edges
+            .filter_map(|(a, b)| hop.onward.cross(b - a).try_normalize())
+            .any(|across| width(across) < needed)
     }
 
     /// The stored route if it is open and roomy, else the shortest such, else an open one through

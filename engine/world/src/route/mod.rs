@@ -24,6 +24,10 @@ const PAST_PORTAL: f32 = 3.0;
 /// Models are much slimmer than their spheres, so no way is planned for a sphere larger than this.
 const WIDEST: f32 = 6.0;
 
+fn planning_radius(object: &Object) -> f32 {
+    if object.radius > 0.0 { (object.radius * SHIP_WALL_SHARE).min(WIDEST) } else { 0.0 }
+}
+
 /// Somewhere to go.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
@@ -58,7 +62,8 @@ impl Route {
         &self.rooms
     }
 
-    /// False if glass, a force field or a door that the traveller cannot open is in the way.
+    /// False if glass, a force field, too narrow a gap or a door that the traveller cannot open is
+    /// in the way.
     pub fn is_open(&self) -> bool {
         self.is_open
     }
@@ -71,7 +76,7 @@ impl World {
         let object = self.object(traveller)?;
         let (end, sought) = self.place_to_seek(object, destination)?;
         let hops = self.hops(object.location, end.1, traveller)?;
-        let radius = (object.radius * SHIP_WALL_SHARE).max(0.0).min(WIDEST);
+        let radius = planning_radius(object);
         let located = |point, area: Option<usize>| {
             area.map_or(Location::Terrain(cell_under(point)), Location::Room)
         };

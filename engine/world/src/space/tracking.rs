@@ -115,7 +115,7 @@ impl Space {
         let is_inside = shape.mesh.bounds().grown(-SEAM).contains(point)
             && shell.map(|piece| piece.share_of_view(point)).sum::<f32>() > LEAST_SURROUNDED;
         let is_at =
-            |piece: &Piece| piece.height(point).abs() < 2.0 * SEAM && piece.inset(point) > -SEAM;
+            |piece: &Piece| piece.height(point).abs() < 2.0 * SEAM && piece.inset(point) >= 0.0;
         !is_inside && !shape.openings.iter().flat_map(|opening| &opening.pieces).any(is_at)
     }
 

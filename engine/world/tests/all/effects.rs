@@ -94,6 +94,18 @@ fn an_objects_light_can_be_resized_coloured_and_made_negative() {
 }
 
 #[test]
+fn a_countdown_shows_until_it_runs_out() {
+    let mut world = run(&hall());
+    world.set_countdown(Some(70.0));
+    wait(&mut world, 4.5);
+    assert!(
+        matches!(&world.scene(1.0).overlay[..], [adit_scene::Overlay::Text { text, .. }] if text == "1:06")
+    );
+    wait(&mut world, 66.0);
+    assert!(world.scene(1.0).overlay.is_empty());
+}
+
+#[test]
 fn the_headlight_switches_on_each_press() {
     let mut world = run(&hall());
     for lit in [1, 0] {

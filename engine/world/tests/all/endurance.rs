@@ -129,7 +129,7 @@ fn an_hour_in_the_core_never_goes_astray() {
 }
 
 #[test]
-fn an_hour_in_each_test_room_never_goes_astray() {
+fn an_hour_in_each_test_room_never_goes_astray_although_walls_are_missing() {
     for file in ["testroom-1.d3l", "testroom-4.d3l"] {
         let Some(level) = real(file) else { return };
         assert!(endure(level, 60).len() >= 2);
@@ -156,22 +156,36 @@ fn a_flight_among_sharp_wedges_and_bent_walls_off_the_axes_never_goes_astray() {
     assert_eq!(endure((Arc::new(level), Arc::default()), 5).len(), 2);
 }
 
-#[test]
-fn the_autopilot_reaches_every_room_of_the_real_levels_that_the_table_has_an_open_route_to() {
-    for (file, least) in [("Polaris.d3l", 90), ("thecore.d3l", 17)] {
-        let Some((level, data)) = real(file) else { return };
-        let mut world = World::new(level.clone(), data, &Settings::default()).unwrap();
-        let mut reached = 0;
-        for (number, _) in level.rooms.iter() {
-            if world
-                .route(world.player().ship(), Destination::Room(number))
-                .is_some_and(|r| r.is_open())
-            {
-                try_fly(&mut world, &format!("fly to room {number}"))
-                    .unwrap_or_else(|e| panic!("{file} {number}: {e}"));
-                reached += 1;
-            }
+/// Flies to every room that there is an open route to, and counts them.
+fn tour((level, data): (Arc<Level>, Arc<GameData>)) -> usize {
+    let mut world = World::new(level.clone(), data, &Settings::default()).unwrap();
+    world.player_mut().invulnerable_seconds = f32::INFINITY;
+    let mut reached = 0;
+    for (number, _) in level.rooms.iter() {
+        let route = world.route(world.player().ship(), Destination::Room(number));
+        if route.is_some_and(|route| route.is_open()) {
+            assert_eq!(
+                try_fly(&mut world, &format!("fly to room {number}")),
+                Ok(()),
+                "room {number}"
+            );
+            reached += 1;
         }
-        assert!(reached >= least, "{file}: {reached}");
     }
+    reached
+}
+
+#[test]
+fn the_autopilot_reaches_every_open_room_of_the_real_levels() {
+    for (file, least) in [("Polaris.d3l", 90), ("thecore.d3l", 17), ("testroom-4.d3l", 7)] {
+        let Some(level) = real(file) else { return };
+        assert!(tour(level) >= least, "{file}");
+    }
+}
+
+#[test]
+fn the_autopilot_reaches_every_open_room_of_the_built_in_and_generated_levels() {
+    assert!(tour(built_in("adit.d3l")) >= 10);
+    let generated = adit_builder::generate::halls(12, 150, 1).build().unwrap();
+    assert_eq!(tour((Arc::new(generated), Arc::default())), 12);
 }

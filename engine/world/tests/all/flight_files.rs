@@ -18,6 +18,12 @@ fn case_indentation_line_endings_and_a_byte_order_mark_change_nothing() {
 }
 
 #[test]
+fn the_version_line_may_be_left_out_and_an_empty_file_draws_a_warning() {
+    assert_eq!(FlightInput::parse(b"\nwait 1"), FlightInput::parse(b"adit-flight 1\nwait 1"));
+    assert_eq!(FlightInput::parse(b"").unwrap().warnings.len(), 1);
+}
+
+#[test]
 fn a_mistake_is_refused_with_its_line_and_what_was_expected() {
     for (line, complaint) in [
         ("hold 1 sideways", "expected one of forward, reverse"),
@@ -31,7 +37,7 @@ fn a_mistake_is_refused_with_its_line_and_what_was_expected() {
         let refusal = refusal(&format!("adit-flight 1\n\n{line}"));
         assert!(refusal.starts_with("line 3: ") && refusal.contains(complaint), "{refusal}");
     }
-    assert!(refusal("").contains("adit-flight 1") && refusal("wait 1").contains("adit-flight 1"));
+    assert!(refusal("adit-flight one").contains("adit-flight 1"));
     assert!(refusal("adit-flight 2").contains("newer Adit"));
     assert!(refusal("adit-flight 1\nwait 86400\nwait 1").contains("more than a day"));
     assert!(refusal("D3LV\u{80}\0\0\0PATH").contains("level"));
