@@ -6,7 +6,5 @@ use adit_formats::table::Table;
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let Ok(parsed) = Table::parse(bytes) else { return };
 
-    if let Ok(written) = parsed.value.to_bytes() {
-        let _ = Table::parse(&written).expect("what is written reads back");
-    }
+    adit_fuzz::assert_reads_back(parsed.value.to_bytes(), Table::parse);
 });

@@ -19,9 +19,18 @@ use clap::Parser;
 use crate::commands::{Command, Outcome};
 use crate::options::Options;
 
+const EXAMPLES: &str = "\
+With no command, adit builds and checks the BOA of its built-in mission, then plays it in a window,
+or renders it to adit.png where there is no display.
+
+Examples:
+  adit check mission.mn3
+  adit boa build mission.mn3 -o fixed/mission.mn3
+  adit play mission.mn3 --game ~/games/descent3";
+
 /// Check, rebuild, render and play Descent 3 levels.
 #[derive(Debug, Parser)]
-#[command(version, max_term_width = 100)]
+#[command(version, max_term_width = 100, after_help = EXAMPLES)]
 struct Cli {
     #[command(flatten)]
     options: Options,

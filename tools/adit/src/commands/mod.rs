@@ -4,6 +4,7 @@ pub(crate) mod boa;
 mod check;
 mod demo;
 mod hog;
+mod main_job;
 mod play;
 mod pof;
 mod regress;
@@ -61,7 +62,7 @@ pub(crate) enum Command {
 
 pub(crate) fn run(command: Option<Command>, options: &Options) -> Result<Outcome> {
     match command {
-        None => anyhow::bail!("name a command; see adit --help"),
+        None => main_job::run(options),
         Some(Command::Check(arguments)) => check::run(&arguments, options),
         Some(Command::Boa(command)) => boa::run(command, options),
         Some(Command::Hog(command)) => hog::run(command, options),
