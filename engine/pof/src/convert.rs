@@ -112,8 +112,11 @@ impl Model {
             }
             return built;
         };
+        // Packed once, since a file may hold any number of tree chunks to compare it with.
+        let packed = tree.packed(layout);
         for content in self.contents().filter(|content| content.tree_layout().is_some()) {
-            let same = matches!(content, Content::ShieldTree(_, other) if std::ptr::eq(other, tree) || other.same_as(tree));
+            let same =
+                matches!(content, Content::ShieldTree(_, other) if other.packed(layout) == packed);
             if !same {
                 let (replaced, kept) = (content.name(), layout.name());
                 notes.push(format!(

@@ -207,7 +207,7 @@ impl Tree {
         Ok(())
     }
 
-    fn packed(&self, layout: TreeLayout) -> Result<Vec<u8>> {
+    pub(crate) fn packed(&self, layout: TreeLayout) -> Result<Vec<u8>> {
         let mut output =
             Output { writer: Writer::with_capacity(self.packed_size(layout)), version: 0 };
         // For each split whose back subtree has not started: its back node, offset and link.
