@@ -153,6 +153,9 @@ fn cut_foreign_and_homeless_demos_are_explained() {
     let mut bytes = scratch.read("short.dem");
     scratch.write("cut.dem", &bytes[..bytes.len() - 30]);
     scratch.adit(&["demo", "info", "cut.dem"]).exits(0).says("cut short").says("61 frames");
+    scratch.adit(&["hog", "pack", "short.flight", "-o", "game/d3.hog"]).exits(0);
+    scratch.write("game/Demo/SECRET2.DEM", &bytes);
+    scratch.adit(&["demo", "info", "Secret2.dem", "--game", "game"]).exits(0).says("62 frames");
     scratch.adit(&["demo", "info", "short.flight"]).exits(2).says("not a Descent 3 demo");
     bytes[8..12].copy_from_slice(b"lost");
     scratch.write("lost.dem", bytes);

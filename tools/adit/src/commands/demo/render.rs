@@ -48,6 +48,9 @@ pub(crate) struct RenderArgs {
     /// How many times as fast as it was recorded
     #[arg(long, value_name = "X", value_parser = parse_speed)]
     speed: Option<f64>,
+    /// The colours in each picture of a GIF; fewer make a smaller file
+    #[arg(long, alias = "colors", value_name = "N", default_value_t = 256, value_parser = clap::value_parser!(u16).range(32..=256))]
+    colours: u16,
     /// How much of the HUD is drawn
     #[arg(long, value_enum, default_value_t = HudChoice::Messages)]
     hud: HudChoice,
@@ -89,7 +92,7 @@ impl RenderArgs {
         let other_kinds = ["jpg", "jpeg", "webp", "bmp", "tga", "mp4", "webm", "avi", "mkv", "dem"];
         Ok(match () {
             () if self.output.is_dir() => None,
-            () if is("gif") => Some(Format::Gif),
+            () if is("gif") => Some(Format::Gif(self.colours)),
             () if is("png") || is("apng") => Some(Format::Apng),
             () if self.output.exists() || other_kinds.into_iter().any(is) => {
                 bail!(
@@ -133,12 +136,7 @@ fn write_animation(
     output::write_with(path, |file| {
         let mut animation = Animation::start(file, format, size, pictures.len().try_into()?, rate)?;
         for picture in pictures {
-            let rgb: Vec<_> = picture?
-                .pixels
-                .into_iter()
-                .map(|[red, green, blue, _]| [red, green, blue])
-                .collect();
-            animation.add(rgb.as_flattened())?;
+            animation.add(&picture?.pixels)?;
         }
         animation.finish()
     })
@@ -146,12 +144,12 @@ fn write_animation(
 
 pub(super) fn run(arguments: &RenderArgs, options: &Options) -> Result<()> {
     let (format, output) = (arguments.file_format()?, &arguments.output);
-    let animation = format.filter(|&format| arguments.frame.is_none() || format == Format::Gif);
+    let animation = format.filter(|&format| arguments.frame.is_none() || format != Format::Apng);
     let rate = arguments
         .fps
         .or((animation.is_some() || arguments.speed.is_some()).then_some(ANIMATION_RATE));
     ensure!(
-        animation != Some(Format::Gif) || rate <= Some(FASTEST_GIF),
+        !matches!(animation, Some(Format::Gif(_))) || rate <= Some(FASTEST_GIF),
         "a GIF shows at most {FASTEST_GIF} pictures a second"
     );
     let size =
