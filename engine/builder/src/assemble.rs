@@ -98,13 +98,13 @@ fn meshes(builder: &Builder) -> Vec<Mesh<'_>> {
         let mut faces = Vec::new();
         for surface in &draft.surfaces {
             let outline = vertices.outline(&surface.polygon);
-            let most = if surface.is_plain_wall() { MOST_CORNERS } else { usize::MAX };
+            let parts = if surface.is_plain_wall() {
+                vertices.in_parts(outline, MOST_CORNERS)
+            } else {
+                vec![outline]
+            };
             faces.extend(
-                vertices
-                    .in_parts(outline, most)
-                    .into_iter()
-                    .filter(|part| part.len() >= 3)
-                    .map(|part| (surface, part)),
+                parts.into_iter().filter(|part| part.len() >= 3).map(|part| (surface, part)),
             );
         }
         Mesh { faces, vertices }

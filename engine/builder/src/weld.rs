@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use glam::{DVec3, I64Vec3};
 
-use crate::math::{Bounds, TOUCHING};
+use crate::math::{Bounds, Plane, TOUCHING};
 use crate::polygon::{Polygon, nearest_on_segment};
 
 /// Wider than [`TOUCHING`], because two cuts can each be off by that much.
@@ -70,9 +70,25 @@ impl Vertices {
         without_spikes(outline)
     }
 
-    /// Cuts an outline along diagonals until no part has more than `most` corners.
+    /// Whether welding has turned a short edge so far that other corners lie well outside it.
+    fn is_dented(&self, outline: &[usize]) -> bool {
+        const DEEPEST: f64 = 0.05;
+        let is_beyond = |polygon: &Polygon, fence: &Plane| {
+            polygon.corners.iter().any(|&corner| fence.distance(corner) > DEEPEST)
+        };
+        outline.len() > 3
+            && self.polygon(outline).is_some_and(|polygon| {
+                polygon.fences().iter().any(|fence| is_beyond(&polygon, fence))
+            })
+    }
+
+    fn polygon(&self, outline: &[usize]) -> Option<Polygon> {
+        Polygon::new(outline.iter().map(|&index| self.points[index]).collect())
+    }
+
+    /// Cuts an outline along diagonals until each part is convex and has at most `most` corners.
     pub(crate) fn in_parts(&self, outline: Vec<usize>, most: usize) -> Vec<Vec<usize>> {
-        if outline.len() <= most {
+        if outline.len() <= most && !self.is_dented(&outline) {
             return vec![outline];
         }
         let count = outline.len();
@@ -81,10 +97,7 @@ impl Vertices {
                 (first..=first + edges).map(|index| outline[index % count]).collect::<Vec<_>>()
             })
         };
-        let area = |part: &[usize]| {
-            Polygon::new(part.iter().map(|&index| self.points[index]).collect())
-                .map_or(0.0, |polygon| polygon.area())
-        };
+        let area = |part: &[usize]| self.polygon(part).map_or(0.0, |polygon| polygon.area());
         let smaller = |[one, other]: &[Vec<usize>; 2]| area(one).min(area(other));
         let most_even = (0..count).map(halves).max_by(|a, b| smaller(a).total_cmp(&smaller(b)));
         most_even.into_iter().flatten().flat_map(|half| self.in_parts(half, most)).collect()

@@ -4,3 +4,4 @@ KeyName=Control room key
 FieldDown=The force field is down for 30 seconds. A missile will break the window.
 TooLate=The force field is back. Throw the switch again.
 Escaped=The lift is in the tower across the crater.
+Hurry=Ten seconds until the force field comes back.

@@ -9,6 +9,7 @@ use adit_level::{FaceFlags, Level, Room};
 
 /// Every edge of every shell has its reverse, every face is flat and convex, and portals match their twins.
 fn assert_watertight(level: &Level) {
+    assert_eq!(level.geometry_faults().first().map(|fault| format!("{fault:?}")), None);
     for (number, room) in level.rooms.iter() {
         let mut balance: HashMap<(u16, u16), i32> = HashMap::new();
         for face in room.faces.iter().filter(|face| !face.flags.contains(FaceFlags::NOT_SHELL)) {

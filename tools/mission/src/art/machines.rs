@@ -40,7 +40,7 @@ pub(super) fn ship(art: &Palette) -> Model {
         [1.8, -1.0, -4.2],
     ]);
     let canopy = symmetric(&[[0.4, 0.0, 4.4], [0.6, 1.5, 1.6], [1.1, 0.4, 1.4], [0.7, 0.8, -1.6]]);
-    let mut shape = solid(body, &art.hull).fill(canopy, &art.marble);
+    let mut shape = solid(body, &art.hull).fill(canopy, &art.beryl);
     let mut parts = Vec::new();
     for side in [-1.0, 1.0] {
         let wing = [

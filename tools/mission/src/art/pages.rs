@@ -171,6 +171,8 @@ fn objects(store: &mut Store, art: &Palette) -> Result<()> {
         flicker: 0.7,
         ..light(60.0, vec3(0.9, 0.6, 0.25))
     };
+    let mut lantern = page(ObjectClass::ROBOT, names::LANTERN, machines::lantern(art), glimmer)?;
+    (lantern.flags, lantern.physics.drag) = (GenericFlags::HAS_AI | GenericFlags::HAS_PHYSICS, 2.0);
     let pages = [
         digger,
         page(
@@ -190,7 +192,7 @@ fn objects(store: &mut Store, art: &Palette) -> Result<()> {
             ..page(ObjectClass::POWERUP, names::MISSILE, machines::missile_powerup(art), unlit)?
         },
         page(ObjectClass::POWERUP, names::KEY, machines::key(art), glimmer)?,
-        page(ObjectClass::ROBOT, names::LANTERN, machines::lantern(art), glimmer)?,
+        lantern,
         page(ObjectClass::BUILDING, names::GYROSCOPE, machines::gyroscope(art), unlit)?,
         page(ObjectClass::BUILDING, names::FAN, machines::fan(art), unlit)?,
         page(ObjectClass::BUILDING, names::SWITCH, machines::switch(art), unlit)?,

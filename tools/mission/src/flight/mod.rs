@@ -68,3 +68,20 @@ fn scripted_world(data: Arc<GameData>, settings: &Settings) -> Result<World> {
     Osiris::attach(&mut world, Setup::with_level_module(search.interpreter(&source)?))?;
     Ok(world)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_lantern_sets_off_on_its_round() {
+        let data = crate::game_data(adit_data::MISSION.into()).unwrap();
+        let mut world = scripted_world(Arc::new(data), &Settings::default()).unwrap();
+        let lantern = |world: &World| {
+            world.objects().find(|object| object.name == "Lantern").unwrap().position()
+        };
+        let before = lantern(&world);
+        (0..2 * STEPS_PER_SECOND).for_each(|_| world.step(&Default::default()));
+        assert!(lantern(&world).distance(before) > 20.0);
+    }
+}
