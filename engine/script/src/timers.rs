@@ -50,11 +50,13 @@ struct Slot {
 pub(crate) struct Timers {
     counter: i32,
     slots: [Option<Slot>; TIMER_SLOTS],
+    /// The handle of the one that the HUD counts down, or [`NONE`].
+    pub(crate) shown: i32,
 }
 
 impl Default for Timers {
     fn default() -> Self {
-        Self { counter: 0, slots: [None; TIMER_SLOTS] }
+        Self { counter: 0, slots: [None; TIMER_SLOTS], shown: NONE }
     }
 }
 
@@ -136,7 +138,18 @@ impl Context<'_> {
         }
     }
 
+    /// Counts the first running timer with this id down on the HUD.
+    pub(crate) fn show_timer(&mut self, id: i32) {
+        if let Some((handle, seconds)) = self.find_timer(id) {
+            self.host.timers.borrow_mut().shown = handle;
+            self.world.set_countdown(Some(seconds));
+        }
+    }
+
     fn cancel_slot(&mut self, index: usize, slot: Slot, detonated: bool) {
+        if slot.handle == self.host.timers.borrow().shown {
+            self.world.set_countdown(None);
+        }
         self.host.timers.borrow_mut().free(index);
         let mut event = Event::new(EventId::TIMERCANCEL, &[slot.handle, detonated.into()]);
         self.send(slot.timer.receiver, &mut event);

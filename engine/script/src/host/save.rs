@@ -115,6 +115,7 @@ impl Context<'_> {
         let mut own = Writer::new();
         own.u8(HOST_VERSION);
         own.u32(self.host.mission().flags.get());
+        own.i32(self.host.timers.borrow().shown);
         self.host.pending.borrow().save(&mut own)?;
         let mut states = vec![(HOST_MODULE.to_owned(), own)];
         for module in self.modules() {
@@ -139,6 +140,7 @@ impl Context<'_> {
                 return Err(state.invalid("it was saved by a later release"));
             }
             self.host.mission().flags.set(state.u32()?);
+            self.host.timers.borrow_mut().shown = state.i32()?;
             self.host.pending.replace(Pending::restore(state)?);
         }
         let is_named = |own: &str| own.eq_ignore_ascii_case(name) || own == stem(name);

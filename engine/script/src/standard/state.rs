@@ -30,6 +30,7 @@ pub(super) const FUNCTIONS: &[Entry] = functions! { cx;
     aSetObjectTimer(object: Handle, seconds: f32, id: i32) =>
         _ = cx.start_timer(Timer::new(Receiver::Object(object), id, seconds));
     aCancelTimer(id: i32) => cx.cancel_timer_id(id);
+    aTimerShow(id: i32) => cx.show_timer(id);
     qFrametime() => STEP_SECONDS;
 
     qRandomValue(low: f32, high: f32) => low + (high - low) * cx.world.random();
