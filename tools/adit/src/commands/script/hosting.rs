@@ -4,10 +4,11 @@ use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
 use adit_bytes::ErrorKind;
+use adit_native::Modules;
 use adit_script::{Error, Mission, Module, Osiris, Search, Setup, TraceDetail, check};
 use adit_vfs::{File, names};
 use adit_world::World;
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 use clap::Args;
 
 use super::check::counted;
@@ -21,6 +22,10 @@ pub(crate) struct ScriptArgs {
     /// [default: beside the level, or in the mounts]
     #[arg(long, value_name = "FILE|DIR")]
     script: Option<PathBuf>,
+    /// Run compiled scripts from a module, a folder of them, or the port's script archive. They
+    /// are native code with all your rights, so name only what you trust
+    #[arg(long, value_name = "PATH")]
+    native_scripts: Option<PathBuf>,
     /// Write each event that the level's script gets, and what it did, to a file
     #[arg(long, value_name = "FILE")]
     trace: Option<PathBuf>,
@@ -38,9 +43,10 @@ impl ScriptArgs {
 /// The scripts of one run, through all the levels that it plays.
 pub(crate) struct Scripting {
     arguments: ScriptArgs,
+    native: Option<Rc<Modules>>,
     mission: Rc<Mission>,
     host: Option<Rc<Osiris>>,
-    /// A `--script` file belongs to the level that the run starts on.
+    /// A single script or module belongs to the level that the run starts on.
     first_level: Option<String>,
     trace: String,
     stopped_scripts: usize,
@@ -63,8 +69,13 @@ impl Scripting {
                 .iter()
                 .try_for_each(|trace| output::refuse_overwriting(script, trace))?;
         }
+        let native = arguments.native_scripts.as_ref().map(|path| {
+            arguments.trace.iter().try_for_each(|trace| output::refuse_overwriting(path, trace))?;
+            Modules::open(path).map(Rc::new).context("--native-scripts")
+        });
         Ok(Self {
             arguments: arguments.clone(),
+            native: native.transpose()?,
             mission: Rc::default(),
             host: None,
             first_level: None,
@@ -76,7 +87,12 @@ impl Scripting {
     /// Gives a level its scripts. Call it before the world starts.
     pub(crate) fn attach(&mut self, loaded: &LoadedLevel, world: &mut World) -> Result<()> {
         let mut setup = Setup::default();
-        setup.level_module = self.interpreted(loaded)?;
+        let is_first = *self.first_level.get_or_insert_with(|| loaded.name.clone()) == loaded.name;
+        setup.level_module = match self.compiled(loaded, is_first)? {
+            None => self.interpreted(loaded, is_first)?,
+            module => module,
+        };
+        setup.loader = self.native.clone().map(|modules| modules as _);
         setup.mission = self.mission.clone();
         let detail =
             if self.arguments.trace_calls { TraceDetail::Calls } else { TraceDetail::Events };
@@ -87,8 +103,26 @@ impl Scripting {
         Ok(())
     }
 
-    fn interpreted(&mut self, loaded: &LoadedLevel) -> Result<Option<Rc<dyn Module>>> {
-        let is_first = *self.first_level.get_or_insert_with(|| loaded.name.clone()) == loaded.name;
+    fn compiled(&self, loaded: &LoadedLevel, is_first: bool) -> Result<Option<Rc<dyn Module>>> {
+        let Some(modules) = &self.native else { return Ok(None) };
+        let given = self.arguments.script.as_deref();
+        let given = given.and_then(|path| if path.is_dir() { Some(path) } else { path.parent() });
+        search(loaded)
+            .beside
+            .into_iter()
+            .chain(given)
+            .for_each(|folder| modules.search_folder(folder));
+        if !is_first {
+            return Ok(modules.level_module(&loaded.name)?);
+        }
+        let module = modules.first_level_module(&loaded.name)?;
+        if module.is_none() {
+            log::warn!("--native-scripts has no module named after {}", loaded.name);
+        }
+        Ok(module)
+    }
+
+    fn interpreted(&self, loaded: &LoadedLevel, is_first: bool) -> Result<Option<Rc<dyn Module>>> {
         let mut search = search(loaded);
         search.given = self.arguments.script.as_deref().filter(|path| is_first || path.is_dir());
         let Some(file) = search.source()? else {
@@ -146,6 +180,9 @@ fn is_no_script(error: &Error) -> bool {
 
 fn explain_absence(loaded: &LoadedLevel) {
     let (level, stem) = (&loaded.name, names::stem(&loaded.name));
+    if let Some(explanation) = adit_native::explain_packed_module(loaded.source.vfs(), level) {
+        log::warn!("{explanation}");
+    }
     log::warn!(
         "{level} runs without its script, so its switches and scripted goals do nothing. Put its \
          DALLAS source, {stem}.cpp, beside it, or name that file or its folder with --script"

@@ -1,10 +1,11 @@
 //! `adit script`: DALLAS level scripts.
 
+mod build;
 mod check;
 mod convert;
 mod hosting;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use adit_bytes::Parsed;
 use adit_dallas::{MAX_FILE_SIZE, Program};
@@ -29,6 +30,13 @@ pub(crate) enum Command {
     /// Write a script as the C++ that DALLAS would generate
     #[command(after_help = "Example:\n  adit script gen mine.dallas -o mine.cpp")]
     Gen(convert::Gen),
+    /// Compile a script, custom code included, into a module for `play --native-scripts`
+    #[command(after_help = "Examples:\n  adit script build mine.cpp -o mine.so\n  \
+        adit script build mine.cpp -o mine.so -- -g")]
+    Build(build::Build),
+    /// Write the C and C++ headers that `build` uses, for an editor or another build system
+    #[command(after_help = "Example:\n  adit script headers -o include")]
+    Headers(build::Headers),
 }
 
 pub(crate) fn run(command: Command, options: &Options) -> Result<Outcome> {
@@ -36,7 +44,17 @@ pub(crate) fn run(command: Command, options: &Options) -> Result<Outcome> {
         Command::Check(input) => check::run(&input, options),
         Command::Show(input) => convert::show(&input, options),
         Command::Gen(arguments) => convert::generate(&arguments, options),
+        Command::Build(arguments) => build::build(&arguments, options),
+        Command::Headers(arguments) => build::headers(&arguments, options),
     }
+}
+
+fn read_source(mounts: &Mounts, path: &Path) -> Result<(File, Vec<u8>)> {
+    let file = mounts.find_file(path)?;
+    let limit = MAX_FILE_SIZE >> 20;
+    ensure!(file.size() <= MAX_FILE_SIZE as u64, "{file}: a script may have at most {limit} MiB");
+    let source = file.read()?;
+    Ok((file, source))
 }
 
 /// A script, and perhaps its level.
@@ -55,13 +73,8 @@ pub(crate) struct Input {
 
 impl Input {
     fn read(&self, mounts: &Mounts) -> Result<(File, Parsed<Program>)> {
-        let file = mounts.find_file(&self.file)?;
-        let limit = MAX_FILE_SIZE >> 20;
-        ensure!(
-            file.size() <= MAX_FILE_SIZE as u64,
-            "{file}: a script may have at most {limit} MiB"
-        );
-        let parsed = Program::parse(&file.read()?).with_context(|| file.to_string())?;
+        let (file, source) = read_source(mounts, &self.file)?;
+        let parsed = Program::parse(&source).with_context(|| file.to_string())?;
         Ok((file, parsed))
     }
 
@@ -78,7 +91,7 @@ impl Input {
         loaded.map(Some)
     }
 
-    fn level_like(mounts: &Mounts, path: &std::path::Path, script: &File) -> Result<LoadedLevel> {
+    fn level_like(mounts: &Mounts, path: &Path, script: &File) -> Result<LoadedLevel> {
         let source = mounts.open(Some(path))?;
         let namesake = source.level(adit_vfs::names::stem(script.name()));
         source.load(namesake.unwrap_or(&source.levels()[0]))

@@ -1,0 +1,73 @@
+//! The compiler's side: headers, custom code and refusals.
+
+use adit_dallas::Program;
+use adit_native::BuildError;
+
+use crate::{Run, STRICT, build, compiler, folder};
+
+const SCRIPT: &str = r#"adit-dallas 1
+script 0 "Greet" when level start do aUserVarSet(3, 1.5) aShowHUDMessageI("Hello", 7) end"#;
+
+fn cpp(change: impl FnOnce(&mut Program)) -> String {
+    let mut program = Program::parse(SCRIPT.as_bytes()).unwrap().value;
+    change(&mut program);
+    String::from_utf8(program.to_cpp("cell.cpp").unwrap()).unwrap()
+}
+
+fn messages_of(module: &[u8]) -> Vec<String> {
+    let folder = folder(&[("cell.so", module), ("cell.msg", b"Hello=Hello, %d")]);
+    Run::from(folder.path(), 0).unwrap().messages()
+}
+
+#[test]
+fn the_c_header_is_clean_and_names_the_table_in_order() {
+    let source = r#"#include "osiris_import.h"
+        #define COUNT(place, ...) AT_##place,
+        #define CHECK(place, ...) static_assert(AT_##place == place, "in order");
+        enum { OSIRIS_HOST_FUNCTIONS(COUNT, COUNT) TOTAL };
+        OSIRIS_HOST_FUNCTIONS(CHECK, CHECK)
+        static_assert(TOTAL == 123 && AT_28 == 28, "complete");
+        char InitializeDLL(tOSIRISModuleInit *init) { osicommon_Initialize(init); return 1; }"#;
+    assert!(!build("plain.c", source, &STRICT).is_empty());
+}
+
+#[test]
+fn custom_code_reaches_the_table_the_messages_and_the_shared_state() {
+    let custom = r#"
+        void aReport() {
+          msafe_struct about;
+          about.objhandle = Scrpt_FindObjectName("Guard");
+          MSafe_GetValue(MSAFE_OBJECT_POS, &about);
+          vector box;
+          Obj_Value(Scrpt_FindObjectName("Box"), VF_GET, OBJV_V_POS, &box);
+          const double sum = (about.pos - box).x + qUserVarValue(3) * 2;
+          aShowHUDMessageI(GetMessage("Hello"), sum);
+        }"#;
+    let source = cpp(|program| program.custom_code = custom.lines().map(Into::into).collect());
+    let source = source.replacen(
+        "      if (ScriptActionCtr_000 <",
+        "aReport(); if (ScriptActionCtr_000 <",
+        1,
+    );
+    assert_eq!(messages_of(&build("cell.cpp", &source, &[])), ["Hello, 7", "Hello, 63"]);
+}
+
+#[test]
+fn code_that_wants_other_headers_is_generated_afresh_with_a_warning() {
+    let source = cpp(|_| {}).replacen("ClearGlobalActionCtrs();", "UnknownHelper();", 1);
+    let built = compiler().build("cell.cpp", source.as_bytes()).unwrap();
+    assert!(built.warnings[0].to_string().contains("UnknownHelper"));
+    assert_eq!(messages_of(&built.value), ["Hello, 7"]);
+}
+
+#[test]
+fn a_mistake_in_custom_code_is_reported_at_its_line() {
+    let source = cpp(|program| program.custom_code = vec!["int broken = ;".into()]);
+    let line = source.lines().position(|line| line.contains("broken")).unwrap() + 1;
+    let Err(BuildError::Refused(said)) = compiler().build("my \"cell.cpp", source.as_bytes())
+    else {
+        panic!("it should not compile");
+    };
+    assert!(said.contains(&format!("my _cell.cpp:{line}:")), "{said}");
+    assert!(matches!(compiler().build("a.cpp", b"HOG2\0\0\0\0"), Err(BuildError::Source(_))));
+}
