@@ -1,6 +1,6 @@
 //! Harm, death and blasts.
 
-use adit_formats::table::{GenericFlags, PhysicsFlags, named};
+use adit_formats::table::{GenericFlags, GenericPage, PhysicsFlags, named};
 use adit_level::{Handle, Location, ObjectType};
 use bitflags::bitflags;
 use glam::Vec3;
@@ -81,12 +81,25 @@ bitflags! {
         const MEDIUM = 0x400;
         /// The fireball is large.
         const LARGE = 0x800;
+        /// Its wreck would end in a fireball on landing. Here that comes at once.
+        const FIREBALL_ON_LANDING = 0x1000;
+        /// Its wreck would break up on landing. Here that comes at once.
+        const BREAKS_UP_ON_LANDING = 0x2000;
         /// It rises during the delay.
         const RISES = 0x10_0000;
         /// Small fireballs burst from it during the delay.
         const BURSTS = 0x20_0000;
         /// It fades during the delay.
         const FADES = 0x40_0000;
+    }
+}
+
+impl DeathFlags {
+    /// With what would happen on landing added to what happens at death.
+    fn landed(mut self) -> Self {
+        self.set(Self::FIREBALL, self.intersects(Self::FIREBALL | Self::FIREBALL_ON_LANDING));
+        self.set(Self::BREAKS_UP, self.intersects(Self::BREAKS_UP | Self::BREAKS_UP_ON_LANDING));
+        self
     }
 }
 
@@ -199,6 +212,7 @@ impl World {
     fn finish_dying(&mut self, handle: Handle) -> Option<()> {
         let object = self.object_mut(handle)?;
         let Dying { death, killer, .. } = object.dying.take()?;
+        let flags = death.flags.landed();
         let (kind, pose, location) = (object.kind.clone(), object.pose, object.location);
         let (radius, is_seen) = (object.radius, object.is_present());
         let remains = death.flags.contains(DeathFlags::REMAINS) && kind.door().is_none();
@@ -210,8 +224,8 @@ impl World {
         if remains {
             self.object_gone_for_goals(handle);
         }
-        if is_seen && death.flags.intersects(DeathFlags::FIREBALL | DeathFlags::BREAKS_UP) {
-            self.show_death(pose.position, radius, death.flags);
+        if is_seen && flags.intersects(DeathFlags::FIREBALL | DeathFlags::BREAKS_UP) {
+            self.show_death(pose.position, radius, flags);
             let own = kind.generic().and_then(|page| named(&page.explosion_sound));
             let standard = match kind.object_type {
                 ObjectType::BUILDING => sounds::BUILDING_EXPLODES,
@@ -221,6 +235,19 @@ impl World {
             self.play_sound_at(own.unwrap_or(standard), pose.position, location, 1.0);
         }
         let page = kind.generic().filter(|_| is_seen)?;
+        self.leave_behind(page, pose, location, handle, killer);
+        Some(())
+    }
+
+    /// The blast and the powerups of an object that has died.
+    fn leave_behind(
+        &mut self,
+        page: &GenericPage,
+        pose: Pose,
+        location: Location,
+        dead: Handle,
+        killer: Option<Handle>,
+    ) {
         self.blasts.push(Blast {
             center: pose.position,
             location,
@@ -230,7 +257,7 @@ impl World {
             to_ship: page.damage,
             to_others: Damage { attacker: killer, ..Damage::new(page.damage, DamageKind::Blast) },
             impulse: 0.0,
-            reached: vec![handle],
+            reached: vec![dead],
         });
         for drop in &page.drops {
             for _ in 0..drop.count.min(MOST_DROPS) {
@@ -239,7 +266,6 @@ impl World {
                 }
             }
         }
-        Some(())
     }
 
     pub(crate) fn drop_powerup(

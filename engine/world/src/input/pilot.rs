@@ -228,13 +228,17 @@ fn placed(world: &World, name: &str) -> Option<Handle> {
     objects.find(|object| object.name.matches(name)).map(|object| object.handle)
 }
 
-/// The object of that name, or else the nearest of that kind.
+/// The object of that name, or else the nearest of that kind, or else one of them that has gone.
 fn object(world: &World, name: &str) -> Option<Handle> {
     let distance = |object: &Object| object.position().distance(world.ship().position());
     let of_kind =
         world.objects().filter(|o| o.is_tangible() && o.kind_name().eq_ignore_ascii_case(name));
     let nearest = of_kind.min_by(|a, b| distance(a).total_cmp(&distance(b))).map(Object::handle);
-    placed(world, name).or(nearest)
+    let level = world.level();
+    let is_of_kind = |object: &&adit_level::Object| {
+        level.kind_name(object).is_some_and(|kind| kind.matches(name))
+    };
+    placed(world, name).or(nearest).or_else(|| Some(level.objects.iter().find(is_of_kind)?.handle))
 }
 
 fn describe(condition: &Condition) -> String {

@@ -130,11 +130,11 @@ impl World {
         let door =
             hop.to.and_then(|room| self.door_in(room)).filter(|door| door.opening() < OPEN_ENOUGH);
         let opens = |door| self.can_open_door(door, traveller);
-        !self.is_solid(hop.exit.room, face)
-            && !self.hop_flags(hop).contains(PortalFlags::BLOCKED)
-            && door.and_then(|door| door.object).is_none_or(opens)
-            && !(self.hop_flags(hop).contains(PortalFlags::SMALL)
-                && self.is_too_narrow(hop, traveller))
+        let flags = self.hop_flags(hop);
+        let is_barred = self.is_solid(hop.exit.room, face)
+            || flags.contains(PortalFlags::BLOCKED)
+            || flags.contains(PortalFlags::SMALL) && self.is_too_narrow(hop, traveller);
+        !is_barred && door.and_then(|door| door.object).is_none_or(opens)
     }
 
     /// Whether an opening, with any others to the same room, is surely narrower than an object.

@@ -88,13 +88,14 @@ fn a_delayed_death_sparks_first_and_then_drops_what_the_page_says() {
     world.kill(
         crate_,
         None,
-        Some(Death { flags: DeathFlags::SPARKS | DeathFlags::FIREBALL, delay: 1.0 }),
+        Some(Death { flags: DeathFlags::SPARKS | DeathFlags::FIREBALL_ON_LANDING, delay: 1.0 }),
     );
     wait(&mut world, 0.5);
     assert!(world.object(crate_).unwrap().is_dying() && !world.scene(1.0).lines.is_empty());
     wait(&mut world, 0.6);
     let kinds: Vec<_> = world.objects().map(|object| object.kind_name()).collect();
     assert_eq!(kinds, ["Pyro-GL", "Energy", "Energy"]);
+    assert_eq!(world.scene(1.0).sprites.len(), 1);
 }
 
 #[test]

@@ -25,6 +25,15 @@ fn powerups_go_by_name_and_do_not_slow_the_ship() {
 }
 
 #[test]
+fn the_autopilot_fetches_the_nearest_of_a_kind_until_none_is_left() {
+    let (mut world, _) = strewn(&["Shield", "Shield"]);
+    for shields in [112.0, 124.0, 124.0] {
+        fly(&mut world, "fly to object shield");
+        assert_eq!(world.ship().shields, shields);
+    }
+}
+
+#[test]
 fn a_powerup_that_would_add_nothing_stays() {
     let (mut world, handles) = strewn(&["Shield"]);
     world.ship_mut().shields = 200.0;
