@@ -104,9 +104,8 @@ impl<D: Doors> State<D> {
                 }
             }
             Change::Portal { room, portal, drawn, both_sides } => {
-                if self.room(room).portals.insert(portal, (drawn, both_sides, frame)).is_none() {
-                    self.extra_weight += ENTRY_WEIGHT;
-                }
+                let earlier = self.room(room).portals.insert(portal, (drawn, both_sides, frame));
+                self.extra_weight += earlier.map_or(ENTRY_WEIGHT, |_| 0);
             }
             Change::Fog { room, colour, depth } => self.set_fog(room, colour, depth, 0.0),
             Change::FogOverTime { room, colour, depth, seconds } => {

@@ -100,7 +100,7 @@ fn doors_hear_commands_by_room_and_learn_who_is_in_the_way() {
             self.0.push((room, command));
         }
         fn advance(&mut self, _: f32, occupied: &dyn Fn(u16) -> bool) {
-            self.1.push(occupied(DOOR.into()));
+            self.1.push(occupied(DOOR));
         }
     }
     let open = Record::Change { change: Change::OpenDoor { slot: DOOR } };

@@ -177,7 +177,7 @@ fn describe(state: &State) -> Result<()> {
         say!("ended     {level}: {} after {time:.2} s", outcome.unwrap_or_default())?;
     }
     let ([x, y, z], [heading, pitch, bank]) = (state.position, state.angles);
-    say!("level     {level}, {time:.2} s in")?;
+    say!("level     {level}: {} after {time:.2} s", state.outcome.unwrap_or("still running"))?;
     say!("ship      {}", state.room.map_or("outdoors".into(), |room| format!("in room {room}")))?;
     say!("camera    {x:.2},{y:.2},{z:.2},{heading:.1},{pitch:.1},{bank:.1}")?;
     say!(
