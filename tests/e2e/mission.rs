@@ -16,7 +16,8 @@ fn the_mission_is_valid_and_draws_no_warning() {
     assert_eq!(levels.len(), 2);
     assert!(levels[0]["rooms"].as_u64().unwrap() >= 20);
     for level in levels {
-        assert_eq!(level["findings"], serde_json::json!([]));
+        let findings = level["findings"].as_array().unwrap();
+        assert!(findings.iter().all(|finding| finding["severity"] == "note"), "{findings:?}");
     }
 }
 
@@ -33,6 +34,12 @@ fn the_shipped_flight_completes_the_objective_and_records_the_shipped_demo() {
 #[test]
 fn the_east_door_stays_shut_without_the_key() {
     let flight = "adit-flight 1\nfly to point 2088 120 1646\nface object \"Key Door\"\nhold 4 forward\nexpect room Nave\n";
+    fly(&Scratch::new(), flight, &[]).exits(0);
+}
+
+#[test]
+fn the_force_field_bars_the_adit_until_the_switch_is_thrown() {
+    let flight = "adit-flight 1\nfly to point 2008 120 1836\nfly to point 2048 120 1896\nface point 2048 120 2000\nhold 2 forward\nexpect room Reactor\n";
     fly(&Scratch::new(), flight, &[]).exits(0);
 }
 

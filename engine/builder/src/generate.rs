@@ -2,6 +2,7 @@
 //!
 //! Each function returns a [`Builder`] with lamps and with a start in each of up to eight rooms, so
 //! the level can still be turned off its axes or added to, and be built with or without light.
+//! Welding can split a few faces, so a level may end up with slightly more than was asked for.
 
 use fastrand::Rng;
 use glam::{IVec3, Vec2, Vec3, ivec3, vec3};

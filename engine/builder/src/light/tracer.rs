@@ -32,7 +32,7 @@ impl Triangle {
         let scale = 1.0 / self.sides[0].dot(across);
         let offset = origin - self.corner;
         let u = offset.dot(across) * scale;
-        if !(u >= -OVERLAP && u <= 1.0 + OVERLAP) {
+        if !(-OVERLAP..=1.0 + OVERLAP).contains(&u) {
             return None;
         }
         let lever = offset.cross(self.sides[0]);

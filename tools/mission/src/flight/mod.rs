@@ -77,9 +77,8 @@ mod tests {
     fn the_lantern_sets_off_on_its_round() {
         let data = crate::game_data(adit_data::MISSION.into()).unwrap();
         let mut world = scripted_world(Arc::new(data), &Settings::default()).unwrap();
-        let lantern = |world: &World| {
-            world.objects().find(|object| object.name == "Lantern").unwrap().position()
-        };
+        let lantern =
+            |world: &World| world.object(world.find_object("Lantern").unwrap()).unwrap().position();
         let before = lantern(&world);
         (0..2 * STEPS_PER_SECOND).for_each(|_| world.step(&Default::default()));
         assert!(lantern(&world).distance(before) > 20.0);
