@@ -26,6 +26,7 @@ pub struct Actor {
     /// Its orientation and position in the frame of what it is attached to.
     offset: (Mat3, Vec3),
     pub(super) dying: bool,
+    pub(super) leaves_wreck: bool,
     /// The game time at which it goes, in milliseconds.
     deadline: Option<i64>,
 }
@@ -98,6 +99,7 @@ impl Actors {
             run: self.runs,
             offset: (Mat3::IDENTITY, Vec3::ZERO),
             dying: false,
+            leaves_wreck: false,
             deadline: None,
         });
         self.count(slot, true);

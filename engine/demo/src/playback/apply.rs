@@ -15,6 +15,8 @@ const HUD_LINE_SECONDS: f32 = 5.0;
 /// How long shots and blasts are remembered, and how many of each.
 const EFFECT_SECONDS: f32 = 8.0;
 const MOST_EFFECTS: usize = 256;
+/// The death flag of an object that stays after it has blown up.
+const LEAVES_WRECK: u32 = 0x100;
 const MOST_TURRETS: usize = 32;
 /// Shields and energy at which a ship leaves their powerups alone.
 const FULL: i16 = 200;
@@ -39,6 +41,9 @@ impl<D: Doors> State<D> {
         while let Some(gone) = self.actors.pop_expired(self.time) {
             if gone.dying {
                 self.explode(&gone.object);
+            }
+            if gone.leaves_wreck {
+                self.actors.insert(gone.object);
             }
         }
         let oldest = self.time - EFFECT_SECONDS;
@@ -69,7 +74,7 @@ impl<D: Doors> State<D> {
                 let turns = angles.turns().take(MOST_TURRETS);
                 self.actors.change(slot, |actor| actor.turrets = turns.collect());
             }
-            Record::Kill { slot, delay, .. } => self.kill(slot, delay),
+            Record::Kill { slot, delay, flags, .. } => self.kill(slot, delay, flags),
             Record::PlayerDeath { slot, .. } => {
                 if let Some(ship) = self.actor(slot).map(|actor| actor.object.clone()) {
                     self.explode(&ship);
@@ -168,6 +173,7 @@ impl<D: Doors> State<D> {
             let (since, changes) = (self.time, self.room(room));
             let before = changes.fog.map(|fog| fog.at(since, (fog.colour, fog.depth)));
             let colour = Vec3::from_array(colour.map(f32::from)) / f32::from(u8::MAX);
+            changes.fog_on = Some(true);
             changes.fog = Some(Fog { colour, depth, since, seconds, before });
         }
     }
@@ -232,10 +238,13 @@ impl<D: Doors> State<D> {
         }
     }
 
-    fn kill(&mut self, slot: u16, delay: f32) {
+    fn kill(&mut self, slot: u16, delay: f32, flags: u32) {
         self.command_door(slot, DoorCommand::Blast);
         if self.ship() != Some(slot) {
-            self.actors.change(slot, |actor| actor.dying = true);
+            self.actors.change(slot, |actor| {
+                actor.dying = true;
+                actor.leaves_wreck = flags & LEAVES_WRECK != 0 && actor.object.kind != kind::DOOR;
+            });
             self.actors.set_deadline(slot, Some(self.time + delay.max(0.0)));
         }
     }

@@ -56,6 +56,19 @@ fn killed_objects_go_after_their_delay_and_powerups_when_touched() {
 }
 
 #[test]
+fn a_wreck_stays_after_its_explosion() {
+    let kill =
+        Record::Kill { slot: ROBOT, killer: 0, damage: 1.0, flags: 0x100, delay: 0.5, seed: 0 };
+    let demo = once(2, vec![kill]);
+    let mut playback = Playback::new(&demo, ());
+    playback.seek_frame(20);
+    assert_eq!(
+        (playback.state().actor(ROBOT).is_some(), playback.state().blasts().count()),
+        (true, 1)
+    );
+}
+
+#[test]
 fn a_full_ship_leaves_the_shield_where_it_is() {
     let status = Status { shields: 200, ..Status::default() };
     let demo =

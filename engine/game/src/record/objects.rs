@@ -8,6 +8,7 @@ use adit_world::{Happening, Object, SHOT, World};
 
 use super::{intern, slot};
 
+const EVENLY_LIT: u8 = 0;
 const LIGHTMAPPED: u8 = 2;
 const NO_KILLER: u16 = u16::MAX;
 
@@ -86,6 +87,8 @@ fn describe(world: &World, object: &Object, names: &mut Names) -> adit_demo::Obj
     described.animation = animation(world, told.handle).unwrap_or_default();
     if object.placed().is_some_and(|index| world.level().objects[index].lightmaps.is_some()) {
         described.lighting = LIGHTMAPPED;
+    } else if described.model.is_none() {
+        described.lighting = EVENLY_LIT;
     }
     described
 }

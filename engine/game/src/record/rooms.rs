@@ -153,14 +153,17 @@ fn room_changes(
     let switched =
         |flag: u32, before: u32, now: u32| ((before ^ now) & flag != 0).then_some(now & flag != 0);
     let flag = |flag: RoomFlags| switched(flag.bits(), before.flags, now.flags);
+    let mut fog_on = flag(RoomFlags::FOG);
     if (before.fog_colour, before.fog_depth) != (now.fog_colour, now.fog_depth) {
+        // This record turns the fog on as well.
+        fog_on = (now.flags & RoomFlags::FOG.bits() == 0).then_some(false);
         let colour =
             (now.fog_colour * f32::from(u8::MAX)).round().to_array().map(|part| part as u8);
         tell(Change::Fog { room, colour, depth: now.fog_depth });
     }
     let [period, offset] = now.pulse;
     let simple = [
-        flag(RoomFlags::FOG).map(|on| Change::FogOn { room, on }),
+        fog_on.map(|on| Change::FogOn { room, on }),
         flag(RoomFlags::STROBE).map(|on| Change::Strobe { room, on }),
         flag(RoomFlags::FLICKER).map(|on| Change::Flicker { room, on }),
         (before.pulse != now.pulse).then_some(Change::Pulse { room, period, offset }),

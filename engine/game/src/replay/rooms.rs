@@ -84,8 +84,7 @@ fn change_room(world: &mut World, number: usize, changes: &RoomChanges, time: f3
     if let Some(fog) = changes.fog {
         (room.fog.color, room.fog.depth) = fog.at(time, (room.fog.color, room.fog.depth));
     }
-    room.fog_on =
-        changes.fog_on.unwrap_or(room.fog_on || changes.fog.is_some_and(|fog| fog.seconds > 0.0));
+    room.fog_on = changes.fog_on.unwrap_or(room.fog_on);
     room.pulse = changes.pulse.map_or(room.pulse, pulse);
     room.strobe = changes.strobe.unwrap_or(room.strobe);
     room.flicker = changes.flicker.unwrap_or(room.flicker);

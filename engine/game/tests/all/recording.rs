@@ -89,6 +89,23 @@ fn a_recording_begun_in_mid_level_starts_from_the_world_as_it_was() {
 }
 
 #[test]
+fn fog_plays_back_on_or_off_as_it_was_when_its_depth_changed() {
+    let at_rest = built_in();
+    let (number, _) = at_rest.level().rooms.iter().next().unwrap();
+    let (demo, _) = record(&mut at_rest.clone(), 30, |world, step| {
+        let room = world.room_mut(number).unwrap();
+        (room.fog_on, room.fog.depth) = ((7..=18).contains(&step), step as f32);
+        Controls::default()
+    });
+    let mut replay = Replay::new(&demo, at_rest);
+    for (frame, is_on) in [(6, false), (12, true), (30, false)] {
+        replay.seek_frame(frame);
+        let room = replay.world().room(number).unwrap();
+        assert_eq!((room.fog_on, room.fog.depth), (is_on, frame as f32));
+    }
+}
+
+#[test]
 fn messages_shots_and_their_sounds_come_back() {
     let at_rest = built_in();
     let (demo, scenes) = record(&mut at_rest.clone(), 400, |world, step| {
