@@ -222,7 +222,7 @@ static void recurse(void) {
   if (player) recurse();
 }
 
-static void idle(void) { for (;;) {} }
+static void idle(void) { while (player) {} }
 static void sink(void) {
   record big[30];
   memset(big, 0, sizeof big);
