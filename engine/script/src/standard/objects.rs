@@ -12,6 +12,8 @@ use crate::value::raw;
 use crate::{Context, NONE};
 
 const FLARE: &str = "Yellow flare";
+/// The game turns a ghosted or carried object into this type until it comes back.
+const DUMMY_TYPE: i32 = 21;
 const DEATH_SIZE_SHIFT: u32 = 10;
 const DEATH_WAITS_FOR_ANIMATION: u32 = 2;
 
@@ -118,7 +120,10 @@ impl Context<'_> {
 }
 
 fn type_of(cx: &Context, object: Handle) -> i32 {
-    cx.world.object(object).map_or(NONE, |found| found.object_type().0.into())
+    let Some(found) = cx.world.object(object) else { return NONE };
+    let is_ghost = found.ghost && !cx.is_ship(object);
+    let is_dummy = is_ghost || cx.world.player().inventory().holds(object);
+    if is_dummy { DUMMY_TYPE } else { found.object_type().0.into() }
 }
 
 fn other_than_ship<'a>(cx: &'a mut Context, object: Handle) -> Option<&'a mut Object> {

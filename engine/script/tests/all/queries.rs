@@ -39,6 +39,8 @@ const CASES: &[(&str, &str, &str)] = &[
     (r#"qObjParent("Shot") == "Bot""#, "", r#"qObjParent("Missile") == "Bot""#),
     (r#"qObjExists("Bot") == false"#, r#"aObjDelete("Bot")"#, ""),
     (r#"qObjType("Gem") == robot"#, "", r#"qObjType("Bot") == robot and qObjType("Nobody") == none"#),
+    (r#"qObjType("Bot") == 21"#, r#"aObjGhostSet(ghost, "Bot")"#, ""),
+    (r#"qObjType("Gem") == 21"#, r#"aAddObjectToInventory("Gem", $P, false)"#, ""),
     (r#"qObjIsType("Gem", robot)"#, "", r#"qObjIsType("Gem", powerup)"#),
     (r#"qObjCountTypeID(robot, "drone") == 1"#, r#"aObjDelete("Bot")"#, ""),
     (r#"qObjShields("Bot") == -1"#, r#"aObjDelete("Bot")"#, ""),
