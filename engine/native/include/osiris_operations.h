@@ -1,4 +1,5 @@
-/* The operations of MSafe_CallFunction and MSafe_GetValue. The host reads its numbering from here. */
+/* The operations of MSafe_CallFunction and MSafe_GetValue.
+ * The host reads its numbering from here. */
 #ifndef OSIRIS_OPERATIONS_H
 #define OSIRIS_OPERATIONS_H
 

@@ -17,7 +17,9 @@ pub(crate) type Table = [*const c_void; 256];
 
 /// Defines `Name(size) { offset field: Type, … }`, and checks the numbers when compiling.
 macro_rules! layouts {
-    ($($(#[$doc:meta])* $name:ident($size:literal) { $($offset:literal $field:ident: $kind:ty,)* })*) => {$(
+    ($($(#[$doc:meta])* $name:ident($size:literal) {
+        $($offset:literal $field:ident: $kind:ty,)*
+    })*) => {$(
         $(#[$doc])*
         #[repr(C)]
         pub(crate) struct $name {
@@ -58,7 +60,9 @@ layouts! {
     /// `tKillObjectItem`
     Spared(12) { 0 is_object: u8, 4 id: i32, 8 object: i32, }
     /// `osiris_path_node_info`
-    PathNodeInfo(44) { 0 position: Vec3, 12 room: i32, 16 flags: i32, 20 forward: Vec3, 32 up: Vec3, }
+    PathNodeInfo(44) {
+        0 position: Vec3, 12 room: i32, 16 flags: i32, 20 forward: Vec3, 32 up: Vec3,
+    }
     /// `tGameCinematic`
     Cinematic(96) {
         0 flags: u32, 4 target: i32, 8 end_transition: i32, 12 start_transition: i32, 16 path: i32,

@@ -59,7 +59,8 @@ macro_rules! passed {
         }
     )*};
 }
-passed!(i8 => i32, u8 => i32, i16 => i32, i32 => i32, u32 => i32, bool => i32, f32 => f32, &str => &str);
+passed!(i8 => i32, u8 => i32, i16 => i32, i32 => i32, u32 => i32, bool => i32);
+passed!(f32 => f32, &str => &str);
 
 pub(crate) fn handle(raw: i32) -> Handle {
     Handle(raw.cast_unsigned())

@@ -19,7 +19,7 @@
 //!
 //! let source = b"adit-dallas 1\nscript 0 \"Go home\" when level start do aEndLevel() end";
 //! let Ok(compiler) = Compiler::find() else { return Ok(()) };
-//! std::fs::write(folder.join("cell.so"), compiler.build(folder.join("cell.dallas"), source)?.value)?;
+//! std::fs::write(folder.join("cell.so"), compiler.build("cell.dallas", source)?.value)?;
 //!
 //! let mut world = adit_world::World::new(level, data, &Default::default())?;
 //! let modules = Modules::open(folder)?;

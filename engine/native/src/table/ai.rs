@@ -25,7 +25,9 @@ const LANDS: u32 = 0x400_0000;
 const DISABLED: u32 = 0x4000;
 
 entries! { host;
-    22 AI_GoalFollowPathSimple(object: i32, path: i32, id: i32, flags: u32, slot: i32) -> i32 = NONE => {
+    22 AI_GoalFollowPathSimple(
+        object: i32, path: i32, id: i32, flags: u32, slot: i32
+    ) -> i32 = NONE => {
         host.cx.world.level().paths.get(index(path)?)?;
         standard!(host, aAIGoalFollowPathSimple(object, path, flags, id, slot));
         host.errand(object, slot).map(|_| slot)?
@@ -37,11 +39,15 @@ entries! { host;
     24 AI_TurnTowardsVectors(_object: i32, _forward: Raw, _up: Raw) -> u8 = 1 =>
         host.unserved("AI_TurnTowardsVectors")?;
     25 AI_SetType(object: i32, kind: i32) => _ = standard!(host, aAISetMode(object, kind));
-    26 AI_FindHidePos(_hider: i32, _seeker: i32, _seconds: f32, room: Slot<i32>) -> Vec3 = Vec3::ZERO => {
+    26 AI_FindHidePos(
+        _hider: i32, _seeker: i32, _seconds: f32, room: Slot<i32>
+    ) -> Vec3 = Vec3::ZERO => {
         put(room, NONE);
         host.unserved("AI_FindHidePos")?
     };
-    27 AI_GoalAddEnabler(_object: i32, _slot: i32, _kind: i32, _share: f32, _interval: f32, _data: Raw)
+    27 AI_GoalAddEnabler(
+        _object: i32, _slot: i32, _kind: i32, _share: f32, _interval: f32, _data: Raw
+    )
         -> i32 = NONE => host.unserved("AI_GoalAddEnabler")?;
     29 AI_ClearGoal(object: i32, slot: i32) => _ = standard!(host, aAIClearGoal(slot, object));
     30 AI_Value(object: i32, op: i8, selector: i8, value: Raw) =>
@@ -55,9 +61,12 @@ entries! { host;
     };
     36 AI_SetGoalCircleDist(object: i32, slot: i32, distance: f32) =>
         _ = standard!(host, aAIGoalSetCircleDistance(object, slot, distance));
-    83 AI_IsObjFriend(_object: i32, _other: i32) -> bool = false => host.unserved("AI_IsObjFriend")?;
+    83 AI_IsObjFriend(_object: i32, _other: i32) -> bool = false =>
+        host.unserved("AI_IsObjFriend")?;
     84 AI_IsObjEnemy(_object: i32, _other: i32) -> bool = false => host.unserved("AI_IsObjEnemy")?;
-    85 AI_GoalValue(object: i32, slot: i8, op: i8, selector: i8, value: Raw, _part: i8) -> bool = false => {
+    85 AI_GoalValue(
+        object: i32, slot: i8, op: i8, selector: i8, value: Raw, _part: i8
+    ) -> bool = false => {
         let missing = host.access(GOAL, (op, selector, value), |host, access| {
             goal_value(access, found(host.errand(object, slot.into()))?)
         });

@@ -27,7 +27,9 @@ entries! { host;
         }
     };
     55 MSafe_DoPowerup(fields: Option<&Msafe>) =>
-        _ = host.cx.world.take_powerup(handle(fields?.objhandle.get()), handle(fields?.ithandle.get()));
+        _ = host.cx.world.take_powerup(
+            handle(fields?.objhandle.get()), handle(fields?.ithandle.get())
+        );
 }
 
 pub(super) fn describe(function: &str, number: i32) -> String {
@@ -38,9 +40,10 @@ pub(super) fn describe(function: &str, number: i32) -> String {
 /// Defines a function that performs the operation called `name`, and says whether it knows it.
 /// Each is written as `NAME(field, …) => expression;`, in which `?` gives up.
 macro_rules! operations {
-    (fn $function:ident($host:ident, $fields:ident); $($name:ident($($field:ident),*) => $body:expr;)*) => {
-        fn $function($host: &mut crate::host::Host, name: &str, $fields: &crate::abi::Msafe) -> bool {
-            let perform: fn(&mut crate::host::Host, &crate::abi::Msafe) -> Option<()> = match name {
+    (fn $function:ident($host:ident, $fields:ident);
+        $($name:ident($($field:ident),*) => $body:expr;)*) => {
+        fn $function($host: &mut Host, name: &str, $fields: &Msafe) -> bool {
+            let perform: fn(&mut Host, &Msafe) -> Option<()> = match name {
                 $(stringify!($name) => |$host, $fields| {
                     let _ = (&$host, $fields);
                     $(let $field = $fields.$field.get();)*
@@ -61,7 +64,8 @@ fn perform(host: &mut Host, name: &str, fields: &Msafe) -> bool {
 }
 
 operations! { fn on_rooms(host, fields);
-    ROOM_TEXTURE(roomnum, facenum, index) => standard!(host, aRoomSetFaceTexture(roomnum, facenum, index));
+    ROOM_TEXTURE(roomnum, facenum, index) =>
+        standard!(host, aRoomSetFaceTexture(roomnum, facenum, index));
     ROOM_WIND(roomnum, wind) => standard!(host, aRoomSetWind(roomnum, wind.x, wind.y, wind.z, 1.0));
     ROOM_CHANGING_WIND(roomnum, wind, interval) =>
         standard!(host, aRoomChangeWind(roomnum, wind.x, wind.y, wind.z, 1.0, interval));
@@ -82,7 +86,8 @@ operations! { fn on_rooms(host, fields);
     ROOM_REMOVE_ALL_POWERUPS(roomnum) => standard!(host, aRemovePowerupsInRoom(roomnum));
     ROOM_PORTAL_RENDER(roomnum, portalnum, state, flags) =>
         standard!(host, aPortalRenderSet(state, portalnum, roomnum, flags));
-    ROOM_PORTAL_BLOCK(roomnum, portalnum, state) => standard!(host, aPortalBlockageSet(state, portalnum, roomnum));
+    ROOM_PORTAL_BLOCK(roomnum, portalnum, state) =>
+        standard!(host, aPortalBlockageSet(state, portalnum, roomnum));
     ROOM_BREAK_GLASS(roomnum, portalnum) => standard!(host, aPortalBreakGlass(portalnum, roomnum));
     DOOR_LOCK_STATE(objhandle, state) => standard!(host, aDoorLockUnlock(state, objhandle));
     DOOR_ACTIVATE(objhandle) => standard!(host, aDoorActivate(objhandle));
@@ -105,18 +110,25 @@ operations! { fn on_objects(host, fields);
     OBJECT_NO_RENDER(objhandle) => standard!(host, aObjHide(objhandle));
     OBJECT_REMOVE(objhandle) => standard!(host, aObjDelete(objhandle));
     OBJECT_FLAGS(objhandle, flags) => host.set_object_flags(objhandle, flags.cast_unsigned());
-    OBJECT_MOVEMENT_TYPE(objhandle, movement_type) => standard!(host, aObjSetMovementType(objhandle, movement_type));
+    OBJECT_MOVEMENT_TYPE(objhandle, movement_type) =>
+        standard!(host, aObjSetMovementType(objhandle, movement_type));
     OBJECT_PHYSICS_FLAGS(objhandle, physics_flags) =>
         host.object_mut(objhandle)?.physics.flags = PhysicsFlags::from_bits_retain(physics_flags);
-    OBJECT_ROTDRAG(objhandle, rot_drag) => host.object_mut(objhandle)?.physics.rotational_drag = usable(rot_drag)?;
+    OBJECT_ROTDRAG(objhandle, rot_drag) =>
+        host.object_mut(objhandle)?.physics.rotational_drag = usable(rot_drag)?;
     OBJECT_PARENT(objhandle, ithandle) => host.set_parent(objhandle, ithandle);
     OBJECT_INVULNERABLE(objhandle, state, lifetime) =>
-        host.switch(state, ["aObjMakeVulnerable", "aObjMakeInvuln"], &[objhandle.into(), lifetime.into()]);
+        host.switch(
+            state, ["aObjMakeVulnerable", "aObjMakeInvuln"], &[objhandle.into(), lifetime.into()]
+        );
     OBJECT_CLOAK(objhandle, state, lifetime) =>
-        host.switch(state, ["aUnCloakObject", "aCloakObject"], &[objhandle.into(), lifetime.into()]);
+        host.switch(
+            state, ["aUnCloakObject", "aCloakObject"], &[objhandle.into(), lifetime.into()]
+        );
     OBJECT_WORLD_POSITION(objhandle, roomnum, pos, orient) =>
         host.cx.world.teleport(handle(objhandle), Pose::new(pos, orient), location(roomnum));
-    OBJECT_SETONFIRE(objhandle, longevity, interval) => standard!(host, aSetObjectOnFire(objhandle, longevity, interval));
+    OBJECT_SETONFIRE(objhandle, longevity, interval) =>
+        standard!(host, aSetObjectOnFire(objhandle, longevity, interval));
     OBJECT_FIRE_WEAPON(objhandle, index, gunpoint) =>
         standard!(host, aObjFireWeapon(&*host.kind_name(SHOT, index)?, gunpoint, objhandle));
     OBJECT_DESTROY_ROBOTS_EXCEPT(list, count) => host.destroy_robots(list.array(count));
@@ -124,23 +136,32 @@ operations! { fn on_objects(host, fields);
 
 operations! { fn on_players(host, fields);
     OBJECT_ENERGY(objhandle, energy) => standard!(host, aObjSetEnergy(objhandle, energy));
-    OBJECT_MOVEMENT_SCALAR(objhandle, scalar) => host.player(objhandle)?.movement_factor = usable(scalar)?;
-    OBJECT_RECHARGE_SCALAR(objhandle, scalar) => host.player(objhandle)?.recharge_factor = usable(scalar)?;
-    OBJECT_ARMOR_SCALAR(objhandle, scalar) => host.player(objhandle)?.armour_factor = usable(scalar)?;
+    OBJECT_MOVEMENT_SCALAR(objhandle, scalar) =>
+        host.player(objhandle)?.movement_factor = usable(scalar)?;
+    OBJECT_RECHARGE_SCALAR(objhandle, scalar) =>
+        host.player(objhandle)?.recharge_factor = usable(scalar)?;
+    OBJECT_ARMOR_SCALAR(objhandle, scalar) =>
+        host.player(objhandle)?.armour_factor = usable(scalar)?;
     OBJECT_CLOAKALLPLAYERS(state, lifetime) =>
         host.switch(state, ["aUnCloakAllPlayers", "aCloakAllPlayers"], &[lifetime.into()]);
     OBJECT_PLAYER_CMASK(objhandle, control_val, control_mask) =>
         standard!(host, aTogglePlayerObjControl(control_val, control_mask, objhandle));
     OBJECT_PLAYER_KEY(objhandle, ithandle, index) => {
         // Nothing says for certain which handle is the player's.
-        let (player, key) = if host.pilot(objhandle).is_some() { (objhandle, ithandle) } else { (ithandle, objhandle) };
+        let (player, key) = if host.pilot(objhandle).is_some() {
+            (objhandle, ithandle)
+        } else {
+            (ithandle, objhandle)
+        };
         match host.object(key) {
-            Some(_) => standard!(host, aObjectPlayerGiveKey(player, key, index, &*label(fields), false)),
+            Some(_) =>
+                standard!(host, aObjectPlayerGiveKey(player, key, index, &*label(fields), false)),
             None => standard!(host, aObjectPlayerGiveInvisibleKey(player, index)),
         }
     };
     OBJECT_ADD_WEAPON(objhandle, index, ammo) => host.arm(objhandle, index, true, usable(ammo)?);
-    WEAPON_ADD(objhandle, index, count, state) => host.arm(objhandle, index, state != 0, count as f32);
+    WEAPON_ADD(objhandle, index, count, state) =>
+        host.arm(objhandle, index, state != 0, count as f32);
     INVEN_ADD_TYPE_ID(objhandle, kind, id, flags) => {
         let name = host.pilot(objhandle).and(host.kind_name(ObjectType(kind as u8), id))?;
         host.cx.world.give_item(&name, flags & KEPT_THROUGH_DEATH == 0)
@@ -149,9 +170,12 @@ operations! { fn on_players(host, fields);
         let name = host.pilot(objhandle).and(host.kind_name(ObjectType(kind as u8), id))?;
         host.cx.world.take_item(&name)
     };
-    INVEN_ADD_OBJECT(objhandle, ithandle, flags) => match (&*label(fields), flags & KEPT_THROUGH_DEATH == 0) {
-        ("", drops) => standard!(host, aAddObjectToInventory(ithandle, objhandle, drops)),
-        (name, drops) => standard!(host, aAddObjectToInventoryNamed(ithandle, objhandle, name, drops)),
+    INVEN_ADD_OBJECT(objhandle, ithandle, flags) => {
+        let drops = flags & KEPT_THROUGH_DEATH == 0;
+        match &*label(fields) {
+            "" => standard!(host, aAddObjectToInventory(ithandle, objhandle, drops)),
+            name => standard!(host, aAddObjectToInventoryNamed(ithandle, objhandle, name, drops)),
+        }
     };
     INVEN_REMOVE_OBJECT(objhandle, ithandle) => {
         let was_held = standard!(host, qHasObjectInInventory(objhandle, ithandle)).flag();
@@ -162,31 +186,43 @@ operations! { fn on_players(host, fields);
 }
 
 operations! { fn on_senses(host, fields);
-    OBJECT_LIGHT_COLOR(objhandle, r1, g1, b1) => standard!(host, aObjSetLightingColor(objhandle, r1, g1, b1));
-    OBJECT_LIGHT_DIST(objhandle, light_distance) => standard!(host, aObjSetLightingDist(objhandle, light_distance));
-    OBJECT_DEFORM(objhandle, amount, lifetime) => standard!(host, aObjDeform(objhandle, amount, lifetime));
-    OBJECT_SPARKS(objhandle, amount, lifetime) => standard!(host, aObjSpark(objhandle, amount, lifetime));
+    OBJECT_LIGHT_COLOR(objhandle, r1, g1, b1) =>
+        standard!(host, aObjSetLightingColor(objhandle, r1, g1, b1));
+    OBJECT_LIGHT_DIST(objhandle, light_distance) =>
+        standard!(host, aObjSetLightingDist(objhandle, light_distance));
+    OBJECT_DEFORM(objhandle, amount, lifetime) =>
+        standard!(host, aObjDeform(objhandle, amount, lifetime));
+    OBJECT_SPARKS(objhandle, amount, lifetime) =>
+        standard!(host, aObjSpark(objhandle, amount, lifetime));
     OBJECT_VIEWER_SHAKE(amount) => standard!(host, aMiscViewerShake(amount));
-    OBJECT_SHAKE_AREA(objhandle, scalar, amount) => standard!(host, aMiscShakeArea(objhandle, amount, scalar));
+    OBJECT_SHAKE_AREA(objhandle, scalar, amount) =>
+        standard!(host, aMiscShakeArea(objhandle, amount, scalar));
     OBJECT_START_SPEW(objhandle) => {
         let id = host.cx.world.start_spew(handle(objhandle), spew(fields));
         fields.id.set(id.map_or(NONE, |id| id.0.cast_signed()))
     };
     OBJECT_STOP_SPEW(id) => host.cx.world.stop_spew(SpewId(id.try_into().ok()?));
-    WEATHER_RAIN(state, scalar) => host.switch(state, ["aRainTurnOff", "aRainTurnOn"], &[scalar.into()]);
-    WEATHER_SNOW(state, scalar) => host.switch(state, ["aSnowTurnOff", "aSnowTurnOn"], &[scalar.into()]);
-    WEATHER_LIGHTNING(state, scalar, randval) =>
-        host.switch(state, ["aLightningTurnOff", "aLightningTurnOn"], &[scalar.into(), chance(randval).into()]);
-    WEATHER_LIGHTNING_BOLT(objhandle, flags, texnum, lifetime, color, size, state, count, interval, index) => {
+    WEATHER_RAIN(state, scalar) =>
+        host.switch(state, ["aRainTurnOff", "aRainTurnOn"], &[scalar.into()]);
+    WEATHER_SNOW(state, scalar) =>
+        host.switch(state, ["aSnowTurnOff", "aSnowTurnOn"], &[scalar.into()]);
+    WEATHER_LIGHTNING(state, scalar, randval) => {
+        let storm = [scalar.into(), chance(randval).into()];
+        host.switch(state, ["aLightningTurnOff", "aLightningTurnOn"], &storm)
+    };
+    WEATHER_LIGHTNING_BOLT(
+        objhandle, flags, texnum, lifetime, color, size, state, count, interval, index
+    ) => {
         let [red, green, blue] = [10, 5, 0].map(|shift| (color >> shift & 0x1F) << 3);
         if flags == 0 {
             standard!(host, aLightningCreate(
-                objhandle, fields.ithandle.get(), lifetime, size, index, texnum, interval, count, red, green, blue, state
+                objhandle, fields.ithandle.get(), lifetime, size, index, texnum, interval, count,
+                red, green, blue, state
             ))
         } else {
             standard!(host, aLightningCreateGunpoints(
-                fields.g1.get(), fields.g2.get(), objhandle, lifetime, size, index, texnum, interval, count,
-                red, green, blue, state
+                fields.g1.get(), fields.g2.get(), objhandle, lifetime, size, index, texnum,
+                interval, count, red, green, blue, state
             ))
         }
     };
@@ -194,7 +230,8 @@ operations! { fn on_senses(host, fields);
         let playing = host.audience(fields).and_then(|()| host.play(index, None, volume));
         fields.sound_handle.set(playing.unwrap_or(NONE))
     };
-    SOUND_OBJECT(objhandle, index) => fields.sound_handle.set(host.play(index, Some(objhandle), 1.0).unwrap_or(NONE));
+    SOUND_OBJECT(objhandle, index) =>
+        fields.sound_handle.set(host.play(index, Some(objhandle), 1.0).unwrap_or(NONE));
     SOUND_STREAMING(name, volume) => {
         fields.sound_handle.set(NONE);
         host.audience(fields)?;
@@ -203,8 +240,10 @@ operations! { fn on_senses(host, fields);
     SOUND_STOP_OBJ(objhandle) => standard!(host, aSoundStopObj(objhandle));
     SOUND_VOLUME_OBJ(objhandle, volume) => standard!(host, aSoundVolumeObj(objhandle, volume));
     MUSIC_REGION(index) => standard!(host, aMusicSetRegionAll(index));
-    MISC_HUD_MESSAGE(message, color) => host.audience(fields).map(|()| host.show(&string_in(&message), color));
-    MISC_FILTERED_HUD_MESSAGE(message, color) => host.audience(fields).map(|()| host.show(&string_in(&message), color));
+    MISC_HUD_MESSAGE(message, color) =>
+        host.audience(fields).map(|()| host.show(&string_in(&message), color));
+    MISC_FILTERED_HUD_MESSAGE(message, color) =>
+        host.audience(fields).map(|()| host.show(&string_in(&message), color));
     MISC_GAME_MESSAGE(message, message2) => {
         host.audience(fields)?;
         standard!(host, aAddGameMessage(&*string_in(&message), &*string_in(&message2)))
@@ -225,7 +264,7 @@ fn label(fields: &Msafe) -> String {
         .unwrap_or_default()
 }
 
-/// A probability, which modules scale by the largest random number of their C library or of the game.
+/// A probability, which modules scale by the largest random number: C's or the game's.
 fn chance(scaled: i32) -> f32 {
     let largest = if (0..=i16::MAX.into()).contains(&scaled) { i16::MAX.into() } else { i32::MAX };
     scaled.unsigned_abs() as f32 / largest as f32

@@ -17,7 +17,9 @@ const MOST_SPARKS: usize = 1000;
 entries! { host;
     // The variable arguments are left unread, since nothing vouches for the format.
     0 mprintf(_channel: i32, format: Text) =>
-        log::debug!("{}: {}", host.home.stem, adit_bytes::text::printable(format.string().trim_end()));
+        log::debug!(
+            "{}: {}", host.home.stem, adit_bytes::text::printable(format.string().trim_end())
+        );
 
     3 Obj_CallEvent(object: i32, event: i32, info: Option<&EventInfo>) -> bool = false =>
         host.send(Receiver::Object(host.object(object)?.handle()), event, info);
@@ -27,7 +29,8 @@ entries! { host;
     };
 
     53 Scrpt_CancelTimer(timer: i32) => host.cx.cancel_timer(timer);
-    54 Scrpt_CreateTimer(info: Option<&TimerInfo>) -> i32 = NONE => host.cx.start_timer(timer(info?))?;
+    54 Scrpt_CreateTimer(info: Option<&TimerInfo>) -> i32 = NONE =>
+        host.cx.start_timer(timer(info?))?;
     60 Scrpt_TimerExists(timer: i32) -> u8 = 0 => host.cx.timer_exists(timer).into();
     105 Scrpt_CancelTimerID(id: i32) => host.cx.cancel_timer_id(id);
 
@@ -38,7 +41,8 @@ entries! { host;
     67 Msn_FlagSet(flag: i32, on: u8) => host.cx.host.mission().set_flag(flag, on != 0);
     68 Msn_FlagGet(flag: i32) -> i32 = 0 => host.cx.host.mission().flag(flag).into();
     107 Game_EnableShip(ship: Text, on: u8) => host.enable_ship(&ship.string(), on != 0);
-    108 Game_IsShipEnabled(ship: Text) -> bool = false => standard!(host, qIsShipEnabled(&*ship.string())).flag();
+    108 Game_IsShipEnabled(ship: Text) -> bool = false =>
+        standard!(host, qIsShipEnabled(&*ship.string())).flag();
     71 Player_AddHudMessage(player: i32, text: Text) => {
         host.pilot(player)?;
         host.show(&text.string(), super::calls::GREEN)
@@ -53,29 +57,38 @@ entries! { host;
     82 Sound_FindId(name: Text) -> i32 = NONE => host.cx.find(Type::Sound, &name.string());
     96 Scrpt_FindSoundName(name: Text) -> i32 = NONE => host.cx.find(Type::Sound, &name.string());
     97 Scrpt_FindRoomName(name: Text) -> i32 = NONE => host.cx.find(Type::Room, &name.string());
-    98 Scrpt_FindTriggerName(name: Text) -> i32 = NONE => host.cx.find(Type::Trigger, &name.string());
+    98 Scrpt_FindTriggerName(name: Text) -> i32 = NONE =>
+        host.cx.find(Type::Trigger, &name.string());
     99 Scrpt_FindObjectName(name: Text) -> i32 = NONE => host.cx.find(Type::Object, &name.string());
     102 Scrpt_FindDoorName(name: Text) -> i32 = NONE => host.cx.find(Type::Door, &name.string());
-    103 Scrpt_FindTextureName(name: Text) -> i32 = NONE => host.cx.find(Type::Texture, &name.string());
-    111 Scrpt_FindMatcenName(name: Text) -> i32 = NONE => host.cx.find(Type::Matcen, &name.string());
+    103 Scrpt_FindTextureName(name: Text) -> i32 = NONE =>
+        host.cx.find(Type::Texture, &name.string());
+    111 Scrpt_FindMatcenName(name: Text) -> i32 = NONE =>
+        host.cx.find(Type::Matcen, &name.string());
     112 Scrpt_FindPathName(name: Text) -> i32 = NONE => host.cx.find(Type::Path, &name.string());
-    113 Scrpt_FindLevelGoalName(name: Text) -> i32 = NONE => host.cx.find(Type::Goal, &name.string());
+    113 Scrpt_FindLevelGoalName(name: Text) -> i32 = NONE =>
+        host.cx.find(Type::Goal, &name.string());
     100 Scrpt_GetTriggerRoom(trigger: i32) -> i32 = NONE =>
         host.cx.world.level().triggers.get(index(trigger)?)?.room as i32;
     101 Scrpt_GetTriggerFace(trigger: i32) -> i32 = NONE =>
         host.cx.world.level().triggers.get(index(trigger)?)?.face as i32;
 
     5 Sound_TouchFile(name: Text) => _ = host.cx.world.data().sound(&name.string());
-    79 Sound_Stop(playing: i32, _at_once: u8) => host.cx.world.stop_sound(SoundId(playing.try_into().ok()?));
-    80 Sound_Play2d(_player: i32, sound: i32, volume: f32) -> i32 = NONE => host.play(sound, None, volume)?;
-    81 Sound_Play3d(object: i32, sound: i32, volume: f32) -> i32 = NONE => host.play(sound, Some(object), volume)?;
+    79 Sound_Stop(playing: i32, _at_once: u8) =>
+        host.cx.world.stop_sound(SoundId(playing.try_into().ok()?));
+    80 Sound_Play2d(_player: i32, sound: i32, volume: f32) -> i32 = NONE =>
+        host.play(sound, None, volume)?;
+    81 Sound_Play3d(object: i32, sound: i32, volume: f32) -> i32 = NONE =>
+        host.play(sound, Some(object), volume)?;
 
     94 Cine_Start(info: Option<&Cinematic>, caption: Text) -> bool = false => {
         let (info, caption) = (info?, caption.string());
         if info.callback.get() != 0 {
             host.unserved::<()>("the callback of a cut-scene");
         }
-        standard!(host, aCinematicSimple(NONE, &*caption, info.target.get(), info.seconds.get(), false));
+        standard!(
+            host, aCinematicSimple(NONE, &*caption, info.target.get(), info.seconds.get(), false)
+        );
         true
     };
     95 Cine_Stop() => _ = standard!(host, aCinematicStop());

@@ -25,7 +25,9 @@ const NAME_SIZE: usize = 32;
 
 entries! { host;
     10 Room_Value(room: i32, op: i8, selector: i8, value: Raw, part: i32) =>
-        host.access(ROOM, (op, selector, value), |host, access| host.room_value(access, room, part))?
+        host.access(
+            ROOM, (op, selector, value), |host, access| host.room_value(access, room, part)
+        )?
             .give_nothing();
     11 Room_IsValid(room: i32) -> u8 = 0 => match location(room) {
         place if !host.cx.world.level().has_location(place) => 0,
@@ -64,7 +66,11 @@ entries! { host;
         });
     122 Path_Value(path: i32, node: i32, op: i8, parts: i32, value: Raw) => {
         const GET: i8 = 1;
-        if op == GET { host.path_value(path, node, parts, value)? } else { host.unserved("Path_Value to set")? }
+        if op == GET {
+            host.path_value(path, node, parts, value)?
+        } else {
+            host.unserved("Path_Value to set")?
+        }
     };
 }
 

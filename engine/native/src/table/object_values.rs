@@ -23,7 +23,9 @@ entries! { host;
             host.battery_value(access, object, battery, gun)
         })?.give_nothing();
     61 Obj_Value(object: i32, op: i8, selector: i8, value: Raw, _index: i32) =>
-        host.access(OBJECT, (op, selector, value), |host, access| host.object_value(access, object))?
+        host.access(
+            OBJECT, (op, selector, value), |host, access| host.object_value(access, object)
+        )?
             .give_nothing();
     69 Player_Value(player: i32, op: i8, selector: i8, value: Raw, index: i32) =>
         host.access(PLAYER, (op, selector, value), |host, access| {
@@ -180,7 +182,9 @@ fn object_field(access: Access, object: &mut Object) -> Outcome {
         "F_SHIELDS" => access.field(&mut object.shields),
         "V_ROTVELOCITY" => access.field(&mut object.spin),
         "F_SIZE" => {
-            exchange!(access, size = object.radius => object.radius = size.clamp(0.0, LARGEST_RADIUS))
+            exchange!(
+                access, size = object.radius => object.radius = size.clamp(0.0, LARGEST_RADIUS)
+            )
         }
         "F_ROTDRAG" => access.field(&mut physics.rotational_drag),
         "I_PHYSICS_FLAGS" => exchange!(bits access, flags = physics.flags.bits() =>

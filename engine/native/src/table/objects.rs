@@ -21,10 +21,12 @@ entries! { host;
     7 Wpn_FindID(name: Text) -> i32 = NONE => {
         let (name, data) = (name.string(), host.cx.world.data());
         // Without the game's table, any weapon flies as the default one.
-        host.kind_id(SHOT, (data.weapon(&name).is_some() || !data.has_game_table()).then_some(&name)?)?
+        let exists = data.weapon(&name).is_some() || !data.has_game_table();
+        host.kind_id(SHOT, exists.then_some(&name)?)?
     };
     114 Obj_FindType(name: Text) -> i32 = NONE => host.kind_type(&name.string())?.0.into();
-    8 Obj_GetTimeLived(object: i32) -> f32 = 0.0 => host.cx.world.time() - host.object(object)?.creation_time();
+    8 Obj_GetTimeLived(object: i32) -> f32 = 0.0 =>
+        host.cx.world.time() - host.object(object)?.creation_time();
     9 Obj_GetGunPos(object: i32, gun: i32, point: Slot<Vec3>, direction: Slot<Vec3>) => {
         let gun = host.cx.world.gun(handle(object), gun as usize);
         host.give_point(object, gun, point, direction)
@@ -32,30 +34,44 @@ entries! { host;
     106 Obj_GetGroundPos(object: i32, number: i32, point: Slot<Vec3>, direction: Slot<Vec3>) =>
         host.give_point(object, host.ground_point(object, number), point, direction);
 
-    12 Obj_GetAttachParent(child: i32) -> i32 = NONE => raw(host.cx.world.attached_parent(handle(child)));
-    13 Obj_GetNumAttachSlots(object: i32) -> i32 = 0 =>
-        host.cx.world.data().object_model(host.object(object)?.kind_name())?.attachments.len() as i32;
+    12 Obj_GetAttachParent(child: i32) -> i32 = NONE =>
+        raw(host.cx.world.attached_parent(handle(child)));
+    13 Obj_GetNumAttachSlots(object: i32) -> i32 = 0 => {
+        let model = host.cx.world.data().object_model(host.object(object)?.kind_name())?;
+        model.attachments.len() as i32
+    };
     14 Obj_GetAttachChildHandle(parent: i32, socket: i8) -> i32 = NONE =>
         standard!(host, qGetAtachedChild(parent, socket)).int();
-    15 Obj_AttachObjectAP(parent: i32, socket: i8, child: i32, plug: i8, is_aligned: u8) -> i32 = 0 => {
+    15 Obj_AttachObjectAP(
+        parent: i32, socket: i8, child: i32, plug: i8, is_aligned: u8
+    ) -> i32 = 0 => {
         let joint = if is_aligned != 0 { Joint::Aligned } else { Joint::Free };
-        host.cx.world.attach(handle(parent), index(socket)?, handle(child), joint(index(plug)?)).into()
+        host.cx.world.attach(
+            handle(parent), index(socket)?, handle(child), joint(index(plug)?)
+        ).into()
     };
     16 Obj_AttachObjectRad(parent: i32, socket: i8, child: i32, fraction: f32) -> i32 = 0 =>
-        host.cx.world.attach(handle(parent), index(socket)?, handle(child), Joint::Radius(fraction)).into();
+        host.cx.world.attach(
+            handle(parent), index(socket)?, handle(child), Joint::Radius(fraction)
+        ).into();
     17 Obj_UnattachFromParent(child: i32) => _ = standard!(host, aUnAttachObject(child));
     18 Obj_UnattachChild(parent: i32, socket: i8) =>
         host.cx.world.detach(host.cx.world.attached_child(handle(parent), index(socket)?)?);
     19 Obj_UnattachChildren(parent: i32) => _ = standard!(host, aDropObjects(parent));
 
     56 Obj_Create(
-        object_type: u8, id: u16, room: i32, position: Raw, orientation: Raw, parent: i32, velocity: Raw
+        object_type: u8, id: u16, room: i32, position: Raw, orientation: Raw, parent: i32,
+        velocity: Raw
     ) -> i32 = NONE => {
         let object_type = ObjectType(object_type);
         if !object_type.is_generic() && object_type != ObjectType::CAMERA {
             return host.unserved(&format!("Obj_Create for objects of type {}", object_type.0));
         }
-        let kind = if object_type.is_generic() { host.kind_name(object_type, id.into())? } else { String::new() };
+        let kind = if object_type.is_generic() {
+            host.kind_name(object_type, id.into())?
+        } else {
+            String::new()
+        };
         let pose = Pose::new(position.read()?, orientation.read().unwrap_or(Mat3::IDENTITY));
         let parent = host.object(parent).map(Object::handle);
         let made = raw(host.cx.world.create(object_type, &kind, pose, location(room), parent)?);
@@ -64,7 +80,9 @@ entries! { host;
         }
         made
     };
-    70 Obj_SetCustomAnim(object: i32, first: f32, last: f32, seconds: f32, flags: u8, sound: i32, _next: i8) => {
+    70 Obj_SetCustomAnim(
+        object: i32, first: f32, last: f32, seconds: f32, flags: u8, sound: i32, _next: i8
+    ) => {
         let animation = Animation { first, last, seconds, looping: flags & LOOPS != 0 };
         host.cx.world.animate(handle(object), animation, flags & AT_ONCE != 0);
         if sound != NONE {

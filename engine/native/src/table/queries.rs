@@ -27,16 +27,21 @@ entries! { host;
         (probe.flags, probe.ignore) = (ProbeFlags::from_bits_truncate(flags), Some(handle(caster)));
         host.cast(&probe, info)
     };
-    31 AI_FindObjOfType(seeker: i32, object_type: i32, id: i32, skips_own_room: u8, parent: i32) -> i32 = NONE =>
+    31 AI_FindObjOfType(
+        seeker: i32, object_type: i32, id: i32, skips_own_room: u8, parent: i32
+    ) -> i32 = NONE =>
         *host.nearest_of(seeker, (object_type, id), skips_own_room != 0, parent)?.first()?;
     116 Obj_MakeListOfType(
-        seeker: i32, object_type: i32, id: i32, skips_own_room: u8, parent: i32, most: i32, list: Raw
-    ) -> i32 = 0 => fill(list, most, host.nearest_of(seeker, (object_type, id), skips_own_room != 0, parent)?);
+        seeker: i32, object_type: i32, id: i32, skips_own_room: u8, parent: i32, most: i32,
+        list: Raw
+    ) -> i32 = 0 =>
+        fill(list, most, host.nearest_of(seeker, (object_type, id), skips_own_room != 0, parent)?);
     33 AI_FindEnergyCenter(seeker: i32) -> i32 = NONE => {
         let (world, seeker) = (&*host.cx.world, host.object(seeker)?.handle());
         let rooms = world.level().rooms.iter().map(|(number, _)| number);
         let centres = rooms.filter(|room| world.room(*room).is_some_and(|room| room.refuels));
-        let routes = centres.filter_map(|room| Some((room, world.route(seeker, Destination::Room(room))?)));
+        let routes =
+            centres.filter_map(|room| Some((room, world.route(seeker, Destination::Room(room))?)));
         let nearest = routes.min_by_key(|(_, route)| (!route.is_open(), route.rooms().len()));
         number_or_none(nearest.map(|(room, _)| room))
     };
@@ -59,12 +64,14 @@ entries! { host;
             world.cast(&probe).is_some()
         };
         let near = world.objects().filter(|object| {
-            let (kind, is_ship) = (object.object_type(), object.object_type() == ObjectType::PLAYER);
+            let kind = object.object_type();
+            let is_ship = kind == ObjectType::PLAYER;
+            let has_ai = object.has_ai() || kind == ObjectType::ROBOT;
             (kind.is_generic() || is_ship || matches!(kind, ObjectType::DOOR | adit_world::SHOT))
                 && object.is_present()
                 && object.position().distance(centre) <= radius + object.radius
                 && (only_lightmapped == 0 || is_lightmapped(object))
-                && (only_players_and_ais == 0 || is_ship || object.has_ai() || kind == ObjectType::ROBOT)
+                && (only_players_and_ais == 0 || is_ship || has_ai)
                 && (stops_at_doors == 0 || !is_behind_door(object))
         });
         fill(list, most, near.map(|object| raw(object.handle())).collect())

@@ -29,7 +29,8 @@ macro_rules! holds {
 }
 
 operations! { fn of_rooms(host, out);
-    ROOM_PORTAL_RENDER(roomnum, portalnum) => out.state.set(holds!(host, qPortalIsOn(portalnum, roomnum)));
+    ROOM_PORTAL_RENDER(roomnum, portalnum) =>
+        out.state.set(holds!(host, qPortalIsOn(portalnum, roomnum)));
     ROOM_PORTAL_BLOCK(roomnum, portalnum) => {
         let flags = host.cx.world.portal_flags(roomnum as usize, portalnum as usize);
         out.state.set(flags.is_some_and(|flags| flags.contains(PortalFlags::BLOCKED)).into())
@@ -43,36 +44,51 @@ operations! { fn of_rooms(host, out);
     };
     DOOR_LOCK_STATE(objhandle) => out.state.set(holds!(host, qDoorLocked(objhandle)));
     DOOR_POSITION(objhandle) => out.scalar.set(standard!(host, qDoorGetPos(objhandle)).float());
-    DOOR_OPENABLE(objhandle, ithandle) => out.state.set(holds!(host, qDoorOpenable(objhandle, ithandle)));
+    DOOR_OPENABLE(objhandle, ithandle) =>
+        out.state.set(holds!(host, qDoorOpenable(objhandle, ithandle)));
     TRIGGER_SET(trigger_num) => out.state.set(holds!(host, qTriggerGetState(trigger_num)));
     MISC_WAYPOINT() => out.index.set(host.cx.world.player().start() as i32);
 }
 
 operations! { fn of_objects(host, out);
     OBJECT_TYPE(objhandle) => out.kind.set(standard!(host, qObjType(objhandle)).int());
-    OBJECT_ID(objhandle) => out.id.set(host.object(objhandle).map_or(NONE, |object| host.id_of(object)));
+    OBJECT_ID(objhandle) =>
+        out.id.set(host.object(objhandle).map_or(NONE, |object| host.id_of(object)));
     OBJECT_SHIELDS(objhandle) => out.shields.set(standard!(host, qObjShields(objhandle)).float());
-    OBJECT_SHIELDS_ORIGINAL(objhandle) => out.shields.set(standard!(host, qObjShieldsOriginal(objhandle)).float());
+    OBJECT_SHIELDS_ORIGINAL(objhandle) =>
+        out.shields.set(standard!(host, qObjShieldsOriginal(objhandle)).float());
     OBJECT_POS(objhandle) => out.pos.set(host.its(objhandle, Object::position));
-    OBJECT_ORIENT(objhandle) => out.orient.set(host.object(objhandle).map_or(Mat3::IDENTITY, Object::orientation));
-    OBJECT_ROOMNUM(objhandle) => out.roomnum.set(host.object(objhandle).map_or(NONE, |o| room_number(o.location())));
+    OBJECT_ORIENT(objhandle) =>
+        out.orient.set(host.object(objhandle).map_or(Mat3::IDENTITY, Object::orientation));
+    OBJECT_ROOMNUM(objhandle) =>
+        out.roomnum.set(host.object(objhandle).map_or(NONE, |o| room_number(o.location())));
     OBJECT_WORLD_POSITION() => for part in ["OBJECT_POS", "OBJECT_ORIENT", "OBJECT_ROOMNUM"] {
         of_objects(host, part, out);
     };
     OBJECT_VELOCITY(objhandle) => out.velocity.set(host.its(objhandle, |object| object.velocity));
-    OBJECT_ROTVELOCITY(objhandle) => out.rot_velocity.set(host.its(objhandle, |object| object.spin));
-    OBJECT_FLAGS(objhandle) => out.flags.set(host.its(objhandle, |o| host.object_flags(o)).cast_signed());
+    OBJECT_ROTVELOCITY(objhandle) =>
+        out.rot_velocity.set(host.its(objhandle, |object| object.spin));
+    OBJECT_FLAGS(objhandle) =>
+        out.flags.set(host.its(objhandle, |o| host.object_flags(o)).cast_signed());
     OBJECT_SIZE(objhandle) => out.size.set(host.its(objhandle, |object| object.radius));
     OBJECT_CONTROL_TYPE(objhandle) => out.control_type.set(host.its(objhandle, control_type));
     OBJECT_MOVEMENT_TYPE(objhandle) => out.movement_type.set(host.its(objhandle, movement_type));
-    OBJECT_CREATION_TIME(objhandle) => out.creation_time.set(host.its(objhandle, Object::creation_time));
-    OBJECT_PHYSICS_FLAGS(objhandle) => out.physics_flags.set(host.its(objhandle, |o| o.physics.flags.bits()));
-    OBJECT_ROTDRAG(objhandle) => out.rot_drag.set(host.its(objhandle, |o| o.physics.rotational_drag));
+    OBJECT_CREATION_TIME(objhandle) =>
+        out.creation_time.set(host.its(objhandle, Object::creation_time));
+    OBJECT_PHYSICS_FLAGS(objhandle) =>
+        out.physics_flags.set(host.its(objhandle, |o| o.physics.flags.bits()));
+    OBJECT_ROTDRAG(objhandle) =>
+        out.rot_drag.set(host.its(objhandle, |o| o.physics.rotational_drag));
     OBJECT_PARENT(objhandle) => out.objhandle.set(standard!(host, qObjParent(objhandle)).int());
-    OBJECT_LIGHT_DIST(objhandle) => out.light_distance.set(host.its(objhandle, Object::light_radius));
+    OBJECT_LIGHT_DIST(objhandle) =>
+        out.light_distance.set(host.its(objhandle, Object::light_radius));
     OBJECT_INVULNERABLE(objhandle) => {
         let is_ship = objhandle == host.ship();
-        let seconds = if is_ship { host.cx.world.player().invulnerable_seconds.max(0.0) } else { 0.0 };
+        let seconds = if is_ship {
+            host.cx.world.player().invulnerable_seconds.max(0.0)
+        } else {
+            0.0
+        };
         let is_safe = if is_ship { seconds > 0.0 } else { host.its(objhandle, |o| !o.destroyable) };
         out.state.set(is_safe.into());
         out.lifetime.set(seconds)
@@ -87,36 +103,50 @@ operations! { fn of_objects(host, out);
         out.count.set(host.cx.world.objects().filter(|object| is_wanted(object)).count() as i32)
     };
     OBJECT_ENERGY_WEAPON(objhandle) => out.state.set(holds!(host, qObjIsEnergyWeapon(objhandle)));
-    OBJECT_DAMAGE_AMOUNT(objhandle) => out.amount.set(standard!(host, qObjDamage(objhandle)).float());
+    OBJECT_DAMAGE_AMOUNT(objhandle) =>
+        out.amount.set(standard!(host, qObjDamage(objhandle)).float());
 }
 
 operations! { fn of_players(host, out);
     OBJECT_PLAYER_HANDLE(slot) => out.objhandle.set(if slot == 0 { host.ship() } else { NONE });
     OBJECT_PLAYER_CONTROLAI() => out.state.set(0);
     OBJECT_ENERGY(objhandle) => out.energy.set(standard!(host, qObjEnergy(objhandle)).float());
-    OBJECT_MOVEMENT_SCALAR(objhandle) => out.scalar.set(host.player(objhandle).map_or(1.0, |p| p.movement_factor));
-    OBJECT_RECHARGE_SCALAR(objhandle) => out.scalar.set(host.player(objhandle).map_or(1.0, |p| p.recharge_factor));
-    OBJECT_ARMOR_SCALAR(objhandle) => out.scalar.set(host.player(objhandle).map_or(1.0, |p| p.armour_factor));
+    OBJECT_MOVEMENT_SCALAR(objhandle) =>
+        out.scalar.set(host.player(objhandle).map_or(1.0, |p| p.movement_factor));
+    OBJECT_RECHARGE_SCALAR(objhandle) =>
+        out.scalar.set(host.player(objhandle).map_or(1.0, |p| p.recharge_factor));
+    OBJECT_ARMOR_SCALAR(objhandle) =>
+        out.scalar.set(host.player(objhandle).map_or(1.0, |p| p.armour_factor));
     OBJECT_WSPEED_SCALAR() => out.scalar.set(1.0);
     OBJECT_DAMAGE_SCALAR() => out.scalar.set(1.0);
-    OBJECT_PLAYER_CMASK(objhandle) => out.control_mask.set(host.player(objhandle).map_or(0, |p| p.allowed.bits()));
+    OBJECT_PLAYER_CMASK(objhandle) =>
+        out.control_mask.set(host.player(objhandle).map_or(0, |p| p.allowed.bits()));
     MISC_ENABLE_SHIP(name) => out.state.set(holds!(host, qIsShipEnabled(&*string_in(&name))));
     WEAPON_CHECK(objhandle, index) => {
-        let slot = host.player(objhandle).and_then(|p| Some((*p.ammo.get(host::index(index)?)?, p.weapons)));
+        let slot = host.player(objhandle).and_then(
+            |p| Some((*p.ammo.get(host::index(index)?)?, p.weapons))
+        );
         out.state.set(slot.is_some_and(|(_, weapons)| weapons >> index & 1 != 0).into());
         out.count.set(slot.map_or(0, |(ammo, _)| ammo as i32))
     };
-    INVEN_CHECK(objhandle, kind, id) => out.state.set((host.carried(objhandle, kind, id) > 0).into());
+    INVEN_CHECK(objhandle, kind, id) =>
+        out.state.set((host.carried(objhandle, kind, id) > 0).into());
     INVEN_COUNT(objhandle, kind, id) => out.count.set(host.carried(objhandle, kind, id));
     INVEN_SIZE(objhandle) => out.size.set(host.items(objhandle).len() as f32);
     INVEN_GET_TYPE_ID(objhandle, index) => {
         let item = host.items(objhandle).get(index as usize).cloned();
-        let kind = item.as_ref().map(|item| host.kind_type(&item.kind_name).unwrap_or(ObjectType::POWERUP));
+        let kind = item.as_ref().map(
+            |item| host.kind_type(&item.kind_name).unwrap_or(ObjectType::POWERUP)
+        );
         out.count.set(item.as_ref().map_or(0, |item| item.count as i32));
         out.kind.set(kind.map_or(NONE, |kind| kind.0.into()));
-        out.id.set(item.zip(kind).and_then(|(item, kind)| host.kind_id(kind, &item.kind_name)).unwrap_or(NONE))
+        out.id.set(
+            item.zip(kind).and_then(|(item, kind)| host.kind_id(kind,
+            &item.kind_name)).unwrap_or(NONE)
+        )
     };
-    INVEN_CHECK_OBJECT(objhandle, ithandle) => out.state.set(holds!(host, qHasObjectInInventory(objhandle, ithandle)));
+    INVEN_CHECK_OBJECT(objhandle, ithandle) =>
+        out.state.set(holds!(host, qHasObjectInInventory(objhandle, ithandle)));
 }
 
 // The harmless answers about what the engine lacks.

@@ -21,7 +21,8 @@ entries! { host;
         host.open(&name.string(), &mode.string())?;
     76 File_Close(file: FileHandle) => _ = host.home.common.files.borrow_mut().close(file);
     77 File_Tell(file: FileHandle) -> i32 = 0 => host.with_file(file, |file| file.position as i32)?;
-    78 File_eof(file: FileHandle) -> u8 = 1 => host.with_file(file, |file| file.rest().is_empty())?.into();
+    78 File_eof(file: FileHandle) -> u8 = 1 =>
+        host.with_file(file, |file| file.rest().is_empty())?.into();
 
     37 File_ReadBytes(buffer: Raw, count: i32, file: FileHandle) -> i32 = 0 => {
         let (count, left) = (index(count)?, host.with_file(file, |file| file.rest().len())?);
@@ -73,11 +74,15 @@ entries! { host;
             Err(AllocationError::OtherSize) => OTHER_SIZE,
             block => block.ok()?,
         };
-    89 OMMS_Attach(block: i32) -> *mut u8 = std::ptr::null_mut() => host.cx.host.mission().attach(block)?.as_ptr();
+    89 OMMS_Attach(block: i32) -> *mut u8 = std::ptr::null_mut() =>
+        host.cx.host.mission().attach(block)?.as_ptr();
     90 OMMS_Detach(block: i32) => host.cx.host.mission().detach(block);
     91 OMMS_Free(block: i32) => host.cx.host.mission().free(block);
-    92 OMMS_Find(key: u32, script: Text) -> i32 = NONE => host.cx.host.mission().find(&script.string(), key)?;
-    93 OMMS_GetInfo(block: i32, size: Slot<u32>, key: Slot<u32>, users: Slot<u16>, is_freed: Slot<u8>) -> i8 = 0 => {
+    92 OMMS_Find(key: u32, script: Text) -> i32 = NONE =>
+        host.cx.host.mission().find(&script.string(), key)?;
+    93 OMMS_GetInfo(
+        block: i32, size: Slot<u32>, key: Slot<u32>, users: Slot<u16>, is_freed: Slot<u8>
+    ) -> i8 = 0 => {
         let block = host.cx.host.mission().block(block);
         let block = block.as_ref();
         put(size, block.map_or(0, |block| block.bytes.size() as u32));

@@ -36,6 +36,8 @@ pub(crate) enum Command {
     Recurse,
     LoopSilently,
     RecurseSilently,
+    SetAndGetBack,
+    PutOnAShow,
 }
 
 const NO_LINES: [&str; 0] = [];
@@ -91,6 +93,24 @@ fn operations_and_values_change_the_world() {
     );
     assert!(!run.messages().iter().any(|line| line.starts_with("line ")));
     assert_eq!(run.host.warnings(), NO_LINES);
+}
+
+#[test]
+fn what_is_set_is_got_back_at_its_own_size() {
+    let (mut run, _folder) = probe();
+    assert_eq!(run.obey(Command::SetAndGetBack), NO_LINES);
+    assert_eq!(run.host.warnings(), NO_LINES);
+}
+
+#[test]
+fn effects_are_seen_and_a_closing_cut_scene_ends_the_level() {
+    let (mut run, _folder) = probe();
+    assert_eq!(run.obey(Command::PutOnAShow), ["The end"]);
+    run.steps(20);
+    let scene = run.world.scene(1.0);
+    assert!(scene.sprites.len() > 3 && !scene.beams.is_empty() && run.world.outcome().is_none());
+    run.steps(20);
+    assert_eq!(run.world.outcome(), Some(adit_world::Outcome::Won));
 }
 
 #[test]

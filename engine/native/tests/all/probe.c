@@ -51,7 +51,9 @@ char InitializeDLL(void *init) {
 }
 
 void ShutdownDLL(void) { SAY("shut down"); }
-int GetGOScriptID(const char *name, uint8_t is_door) { return !is_door && !strcmp(name, "Pet") ? 3 : -1; }
+int GetGOScriptID(const char *name, uint8_t is_door) {
+  return !is_door && !strcmp(name, "Pet") ? 3 : -1;
+}
 void *CreateInstance(int id) { return calloc(1, 1 + (size_t)id); }
 void DestroyInstance(int id, void *instance) { (void)id; free(instance); }
 int GetCOScriptList(int **objects, int **scripts) { *objects = handles, *scripts = ids; return 1; }
@@ -126,7 +128,8 @@ static void change_world(void) {
 }
 
 static void give_goals(void) {
-  float (*add)(int, int, int, float, int, int, ...) = HOST(28, float, int, int, int, float, int, int, ...);
+  float (*add)(int, int, int, float, int, int, ...) =
+    HOST(28, float, int, int, int, float, int, int, ...);
   const vec corner = {-30, 20, 20};
   CHECK(add(guard, 0x4000, 3, 1, 77, 0, FIND(112, "Beat"), 1, 2, 1) == 3);
   CHECK(add(box, 0x100000, 0, 1, 78, 0, &corner, hall) == 0);
@@ -135,7 +138,8 @@ static void give_goals(void) {
 }
 
 static void start_timers(void) {
-  struct { uint16_t flags; int id, repeats, target, detonator; float interval; } timer = {5, 1, 2, 0, 0, 0.1f};
+  struct { uint16_t flags; int id, repeats, target, detonator; float interval; } timer =
+    {5, 1, 2, 0, 0, 0.1f};
   int (*create)(void *) = HOST(54, int, void *);
   CHECK(create(&timer) == 0x100);
   timer.flags = 2, timer.id = 2, timer.target = FIND(98, "Wire"), timer.interval = 0.15f;
@@ -169,7 +173,8 @@ static void keep_memory(void) {
   CHECK(block == 0x10001 && allocate(8, 7, "PROBE") == -2 && HOST(89, void *, int)(block));
   uint32_t size = 0;
   uint16_t users = 0;
-  CHECK(HOST(93, char, int, uint32_t *, void *, uint16_t *, void *)(block, &size, NULL, &users, NULL));
+  CHECK(HOST(93, char, int, uint32_t *, void *, uint16_t *, void *)(block, &size, NULL, &users,
+  NULL));
   CHECK(size == 16 && users == 1);
 }
 
@@ -190,9 +195,12 @@ static void try_everything(void) {
       memset(&m, fill, sizeof m), m.bytes[300] = 0;
       if (which < 4) value(places[which], subject, op, selector, &m, fill);
       if (which == 4) HOST(30, void, int, char, char, void *)(subject, op, selector, &m);
-      if (which == 5) HOST(115, void, char, char, void *, int, int)(op, selector, &m, subject, fill);
-      if (which == 6) HOST(85, bool, int, char, char, char, void *, char)(subject, 3, op, selector, &m, 0);
-      if (which == 7) HOST(59, void, int, char, char, char, void *, char)(subject, 0, op, selector, &m, 0);
+      if (which == 5)
+        HOST(115, void, char, char, void *, int, int)(op, selector, &m, subject, fill);
+      if (which == 6)
+        HOST(85, bool, int, char, char, char, void *, char)(subject, 3, op, selector, &m, 0);
+      if (which == 7)
+        HOST(59, void, int, char, char, char, void *, char)(subject, 0, op, selector, &m, 0);
       CHECK(m.bytes[256] == fill);
     }
   }
@@ -212,9 +220,65 @@ static void ask_for_what_is_lacking(void) {
   }
 }
 
+static void set_and_get_back(void) {
+  const float half = 0.5f;
+  const uint8_t one = 1;
+  const int wire = FIND(98, "Wire"), flags = 0x400;
+  const struct { int code, subject, offset, size; const void *value; } operations[] = {
+      {4, guard, STATE, 1, &one},   {5, guard, STATE, 1, &one},   {8, guard, 92, 4, &half},
+      {20, guard, 52, 4, &half},    {21, player, 56, 4, &half},   {24, player, 268, 4, &half},
+      {25, player, 268, 4, &half},  {28, player, 268, 4, &half},  {45, guard, 592, 4, &flags},
+      {48, guard, 165, 1, &one},    {51, guard, 172, 4, &flags},  {53, guard, 136, 4, &half},
+      {54, player, 576, 4, &half},  {55, guard, 576, 4, &half},   {59, guard, 616, 4, &half},
+      {170, gate, STATE, 1, &one},  {190, guard, STATE, 1, &one}, {251, player, 588, 4, &flags}};
+  for (size_t i = 0; i < sizeof operations / sizeof *operations; i++) {
+    const int code = operations[i].code;
+    unsigned char *field = m.bytes + operations[i].offset;
+    about(operations[i].subject), AT(&m, 0, int) = hall, AT(&m, 8, int16_t) = 0;
+    AT(&m, 252, uint8_t) = (uint8_t)wire, AT(&m, INDEX, int) = 3;
+    memcpy(field, operations[i].value, operations[i].size), call(code);
+    memset(field, JUNK, operations[i].size), get(code == 251 ? 250 : code);
+    if (memcmp(field, operations[i].value, operations[i].size)) SAY("operation %d", code);
+  }
+  const vec up = {0, 7, 0};
+  const struct { int place, subject, size; const void *value; const char *selectors; } values[] = {
+      {61, box, 4, &half, "0 11 15"}, {61, box, 12, &up, "3 6 7"},
+      {61, box, 1, &one, "13 25 26"}, {61, box, 4, &flags, "10 16"},
+      {61, box, 4, &guard, "17"}, {61, box, 4, "Bin", "24"},
+      {69, player, 4, &half, "0 1 2 5"}, {69, player, 4, &flags, "8"},
+      {10, hall, 12, &up, "1"}, {10, hall, 4, &half, "16"},
+      {10, hall, 4, &flags, "15"}, {62, 0, 1, &one, "0 1 9 15 17"},
+      {62, 0, 4, &flags, "2 6 8 10"}, {62, 0, 12, &up, "3"},
+      {62, 0, 4, &half, "7 11 12"},
+      {30, guard, 4, &half, "0 1 2"}};
+  for (size_t i = 0; i < sizeof values / sizeof *values; i++) {
+    for (char *next = (char *)values[i].selectors; *next;) {
+      const char selector = (char)strtol(next, &next, 10);
+      value(values[i].place, values[i].subject, SET, selector, (void *)values[i].value, 0);
+      fresh(), value(values[i].place, values[i].subject, GET, selector, &m, 0);
+      if (memcmp(&m, values[i].value, values[i].size) || m.bytes[values[i].size] != JUNK)
+        SAY("selector %d of %d", selector, values[i].place);
+    }
+  }
+}
+
+static void put_on_a_show(void) {
+  memset(&m, 0, sizeof m);
+  AT(&m, OBJECT, int) = guard, AT(&m, 48, int) = box, AT(&m, 231, int8_t) = -1;
+  AT(&m, 232, uint8_t) = 7, AT(&m, 272, float) = 0.05f, AT(&m, 576, float) = 2;
+  AT(&m, 580, float) = 3, AT(&m, 588, int) = AT(&m, INDEX, int) = 1, AT(&m, 568, int) = 31 << 10;
+  AT(&m, 6, int16_t) = (int16_t)FIND(103, "Arc"), AT(&m, 72, int) = -1;
+  call(33), call(103);
+  CHECK(AT(&m, 72, int) != -1);
+  fresh(), AT(&m, 0, int) = 5, AT(&m, 16, const char *) = "The end", AT(&m, 32, float) = 0.5f;
+  HOST(110, void, void *)(&m);
+}
+
 static void report_memory(void) { SAY("%d %d", *kept, level_count); }
 static void loop(void) { for (;;) HOST(57, float, void)(); }
-static void raise_again(void) { for (int i = 0; i < 2; i++) HOST(3, bool, int, int, void *)(box, 0x300, NULL); }
+static void raise_again(void) {
+  for (int i = 0; i < 2; i++) HOST(3, bool, int, int, void *)(box, 0x300, NULL);
+}
 static void recurse(void) {
   record big;
   memset(&big, 0, sizeof big);
@@ -232,9 +296,11 @@ static void sink(void) {
 int16_t CallInstanceEvent(int id, void *instance, int event, void *data) {
   static void (*const commands[])(void) = {
       read_objects, change_world, give_goals, start_timers, use_files, keep_memory, report_memory,
-      try_everything, ask_for_what_is_lacking, loop, raise_again, recurse, idle, sink};
+      try_everything, ask_for_what_is_lacking, loop, raise_again, recurse, idle, sink,
+      set_and_get_back, put_on_a_show};
   CHECK(instance);
-  if (event >= 0x200 && event < 0x200 + (int)(sizeof commands / sizeof *commands)) commands[event - 0x200]();
+  if (event >= 0x200 && event < 0x200 + (int)(sizeof commands / sizeof *commands))
+    commands[event - 0x200]();
   if (event == 0x300) raise_again();
   if (event == 0x102) {
     CHECK(id == 1 && AT(data, 24, int) == box && AT(data, 4, int) == player);
@@ -244,7 +310,8 @@ int16_t CallInstanceEvent(int id, void *instance, int event, void *data) {
   if (event == 0x106) SAY("timer %d for %d", AT(data, 0, int), id);
   if (event == 0x11A) SAY("cancelled %#x for %d", AT(data, 0, unsigned), id);
   if (event == 0x11E && id == 0) SAY("goal %d in slot %d", AT(data, 12, int), AT(data, 8, int));
-  if (event == 0x117 && id == 0) HOST(47, void, int16_t, void *)((int16_t)level_count, AT(data, 0, void *));
+  if (event == 0x117 && id == 0)
+    HOST(47, void, int16_t, void *)((int16_t)level_count, AT(data, 0, void *));
   if (event == 0x118 && id == 0) level_count = HOST(39, int16_t, void *)(AT(data, 0, void *));
   if (event == 0x119 && AT(data, 0, int) == 9) kept = AT(data, 8, void *);
   return event == 0x107 ? 0x100 : 0x101;
