@@ -87,7 +87,7 @@ pub(super) fn walk<'a>(
             if open.has(next.to) {
                 let allowed = budget.walls.min(budget.proof);
                 prover.budget = allowed;
-                finding = prover.decide(&gates, &bundle);
+                finding = prover.decide(&gates, way, &bundle);
                 budget.walls -= allowed - prover.budget;
                 budget.total -= allowed - prover.budget;
             }

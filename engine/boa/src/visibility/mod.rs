@@ -2,7 +2,8 @@
 //!
 //! A *sightline* is a straight line that goes from room to room through portals, and keeps 0.01
 //! units clear of their edges and of the faces of the rooms that it is in. Every portal counts as
-//! open. Every other face blocks, unless [`Settings::see_through`] names its texture.
+//! open. Every other face blocks, unless [`Settings::see_through`] names its texture; the faces of
+//! buildings do so only from the front.
 //!
 //! The work closes in from both sides:
 //!

@@ -54,6 +54,8 @@ pub(super) struct Occluders<'a> {
     spare_lists: Vec<Vec<Row>>,
     /// The work done, in the prover's units, since it was last taken.
     pub(super) effort: i64,
+    /// Whether the viewer is at the last gate and looks towards the first.
+    pub(super) looks_back: bool,
 }
 
 /// The line that an occluder is chosen for.
@@ -83,6 +85,7 @@ impl<'a> Occluders<'a> {
             clipped: Default::default(),
             spare_lists: Vec::new(),
             effort: 0,
+            looks_back: false,
         }
     }
 
@@ -97,6 +100,8 @@ impl<'a> Occluders<'a> {
     ) -> Sighting {
         let (space, aim) = (self.space, Aim { shaft, line, blend });
         (self.best_margin, self.best_blocker) = (-EMPTY / 8.0, None);
+        let gaze = if self.looks_back { -line.along } else { line.along };
+        let looks_along = |polygon: &Polygon| polygon.plane.normal.dot(gaze) > 0.0;
         let mut clear = true;
         for pair in gates.windows(2) {
             let (entry, exit, area) = (pair[0], pair[1], pair[0].to);
@@ -114,9 +119,15 @@ impl<'a> Occluders<'a> {
                 |index| {
                     self.effort += 2;
                     let (polygon, bounds, blocker) = match space.obstacle(area, index) {
-                        Obstacle::Wall(wall) => (&wall.polygon, bounds, wall.blocker),
+                        Obstacle::Wall(wall)
+                            if area != space.outdoors() || !looks_along(&wall.polygon) =>
+                        {
+                            (&wall.polygon, bounds, wall.blocker)
+                        }
                         Obstacle::Exit(other)
-                            if other.way == Way::Both && other.is_exact && other.faces(line) =>
+                            if other.way == Way::Both
+                                && other.is_exact
+                                && looks_along(&other.polygon) =>
                         {
                             // It must come clearly before the exit, or either could be the way on.
                             (
@@ -125,7 +136,7 @@ impl<'a> Occluders<'a> {
                                 Blocker::Portal,
                             )
                         }
-                        Obstacle::Exit(_) => return stretch.end,
+                        _ => return stretch.end,
                     };
                     let point = line.at(polygon.plane.crossing(line));
                     if bounds.iter().all(|plane| plane.height(point) >= 0.0)
@@ -163,6 +174,15 @@ impl<'a> Occluders<'a> {
                 Sighting::Clear
             }
             None => Sighting::Unclear,
+        }
+    }
+
+    /// Whether `blocker` stops only those who look at its front, as portals and buildings do.
+    pub(super) fn is_one_sided(&self, blocker: Blocker) -> bool {
+        match blocker {
+            Blocker::Face { room, .. } => self.space.external[room],
+            Blocker::Portal => true,
+            Blocker::Ground => false,
         }
     }
 

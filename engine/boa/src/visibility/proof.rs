@@ -11,7 +11,7 @@ use super::row::{CORNERS, Row};
 use super::shaft::Shaft;
 use super::simd::Simd;
 use super::simplex::{Room, Simplex};
-use super::space::{Gate, Space};
+use super::space::{Gate, Space, Way};
 
 /// Bounds the recursion.
 const DEEPEST: usize = 80;
@@ -115,10 +115,21 @@ impl<'a> Prover<'a> {
         )
     }
 
-    /// Searches the bundle that [`Prover::lines_through`] gave for `gates`.
-    pub(super) fn decide(&mut self, gates: &[&Gate], bundle: &Bundle) -> Finding {
+    /// Searches the bundle that [`Prover::lines_through`] gave for `gates`, for all who can look
+    /// through them. A proof holds for the other end too, unless it rests on something one-sided.
+    pub(super) fn decide(&mut self, gates: &[&Gate], way: Way, bundle: &Bundle) -> Finding {
         self.blockers.clear();
-        self.search(gates, bundle, 0)
+        self.occluders.looks_back = way == Way::Backward;
+        let finding = self.search(gates, bundle, 0);
+        let is_one_sided = |&blocker: &Blocker| self.occluders.is_one_sided(blocker);
+        if way == Way::Both
+            && matches!(finding, Finding::Blocked)
+            && self.blockers.iter().any(is_one_sided)
+        {
+            self.occluders.looks_back = true;
+            return self.search(gates, bundle, 0);
+        }
+        finding
     }
 
     fn search(&mut self, gates: &[&Gate], bundle: &Bundle, depth: usize) -> Finding {

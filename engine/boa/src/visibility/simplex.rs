@@ -98,8 +98,7 @@ impl Simplex {
             if unmet.is_none() {
                 unmet = self.worst_condition(conditions);
             }
-            let Some((variable, below_zero)) = unmet
-            else {
+            let Some((variable, below_zero)) = unmet else {
                 return (!seems_empty).then_some(Room::Some);
             };
             self.pivot(variable, &below_zero)?;

@@ -26,6 +26,8 @@ pub(super) struct Space<'a> {
     pub(super) areas: Vec<Area>,
     /// Sorted by the area that they leave.
     pub(super) gates: Vec<Gate>,
+    /// By room number, whether the room's faces belong to the outdoors.
+    pub(super) external: Vec<bool>,
     ground: Option<Ground<'a>>,
 }
 
@@ -174,7 +176,9 @@ impl<'a> Space<'a> {
             }
         });
         let ground = (!settings.portals_only).then(|| Ground::new(&level.terrain));
-        Self { areas: areas.collect(), gates, ground }
+        let external =
+            (0..outdoors).map(|room| level.rooms.get(room).is_some_and(Room::is_external));
+        Self { areas: areas.collect(), gates, external: external.collect(), ground }
     }
 
     pub(super) fn outdoors(&self) -> usize {

@@ -3,6 +3,7 @@
 mod hangars;
 mod oracle;
 mod real;
+mod screens;
 mod warren;
 
 use adit_boa::visibility::{Settings, Sight, Solver, Visibility, compute};

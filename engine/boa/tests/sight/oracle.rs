@@ -26,7 +26,8 @@ pub(crate) struct Oracle<'a> {
 impl<'a> Oracle<'a> {
     pub(crate) fn new(level: &'a Level) -> Self {
         let place = |room: usize| (!level.rooms[room].is_external()).then_some(room);
-        let mut surfaces: Vec<Vec<Surface>> = (0..=level.rooms.slots()).map(|_| Vec::new()).collect();
+        let mut surfaces: Vec<Vec<Surface>> =
+            (0..=level.rooms.slots()).map(|_| Vec::new()).collect();
         for (number, room) in level.rooms.iter() {
             for face in &room.faces {
                 let corners: Vec<DVec3> = room.points(face).map(|point| point.as_dvec3()).collect();
@@ -48,16 +49,22 @@ impl<'a> Oracle<'a> {
         let mut random = fastrand::Rng::with_seed(seed);
         let mut pairs = BTreeSet::new();
         for _ in 0..count {
-            let [(place, first), (_, second)] = [(); 2].map(|()| portals[random.usize(..portals.len())]);
-            let [from, to] = [first, second].map(|portal| random_point(&portal.corners, &mut random));
+            let [(place, first), (_, second)] =
+                [(); 2].map(|()| portals[random.usize(..portals.len())]);
+            let [from, to] =
+                [first, second].map(|portal| random_point(&portal.corners, &mut random));
             // A line in a wall's plane hits nothing and proves nothing.
-            let Some(along) = (to - from).try_normalize().filter(|d| d.dot(first.normal) < -0.02) else {
+            let Some(along) = (to - from).try_normalize().filter(|d| d.dot(first.normal) < -0.02)
+            else {
                 continue;
             };
             let from = from - along * 0.1;
             for seen in self.places_along(place, from, along) {
                 let pair = (place.min(seen), place.max(seen));
-                if seen != place && !pairs.contains(&pair) && self.has_clearance(place, from, along, seen) {
+                if seen != place
+                    && !pairs.contains(&pair)
+                    && self.has_clearance(place, from, along, seen)
+                {
                     pairs.insert(pair);
                 }
             }
@@ -69,7 +76,9 @@ impl<'a> Oracle<'a> {
     fn has_clearance(&self, place: Place, from: DVec3, along: DVec3, seen: Place) -> bool {
         let (x, y) = along.any_orthonormal_pair();
         let around = [x + y, x - y, y - x, -x - y];
-        around.iter().all(|&offset| self.places_along(place, from + offset * 0.01, along).contains(&seen))
+        around
+            .iter()
+            .all(|&offset| self.places_along(place, from + offset * 0.01, along).contains(&seen))
     }
 
     /// The places that a ray passes through, starting with its own.
@@ -80,15 +89,23 @@ impl<'a> Oracle<'a> {
             places.push(place);
             let surfaces = &self.surfaces[place.unwrap_or(self.level.rooms.slots())];
             let nearest = (surfaces.iter())
-                .filter(|surface| surface.beyond.is_none() || surface.normal.dot(along) < 0.0)
+                .filter(|surface| {
+                    (surface.beyond.is_none() && place.is_some()) || surface.normal.dot(along) < 0.0
+                })
                 .filter_map(|surface| {
-// Just behind a one-way portal is the back of a wall, which is not drawn.
-let skipped = if surface.normal.dot(along) > 0.0 { 0.1 / surface.normal.dot(along) } else { 0.0 };
-Some((surface.distance(from, along, travelled + skipped)?, surface.beyond))
-})
+                    // Just behind a one-way portal is the back of a wall, which is not drawn.
+                    let skipped = if surface.normal.dot(along) > 0.0 {
+                        0.1 / surface.normal.dot(along)
+                    } else {
+                        0.0
+                    };
+                    Some((surface.distance(from, along, travelled + skipped)?, surface.beyond))
+                })
                 .min_by(|a, b| a.0.total_cmp(&b.0));
             let Some((distance, Some(beyond))) = nearest else { return places };
-            if place.is_none() && self.meets_ground(from + along * travelled, from + along * distance) {
+            if place.is_none()
+                && self.meets_ground(from + along * travelled, from + along * distance)
+            {
                 return places;
             }
             (place, travelled) = (beyond, distance);
@@ -107,7 +124,8 @@ Some((surface.distance(from, along, travelled + skipped)?, surface.beyond))
         });
         solid.flat_map(|(x, z)| terrain.triangles(x, z)).any(|triangle| {
             let [a, b, c] = triangle.map(|corner| corner.as_dvec3());
-            let volume = |p: DVec3, q: DVec3, r: DVec3, s: DVec3| (q - p).cross(r - p).dot(s - p) > 0.0;
+            let volume =
+                |p: DVec3, q: DVec3, r: DVec3, s: DVec3| (q - p).cross(r - p).dot(s - p) > 0.0;
             volume(a, b, c, from) != volume(a, b, c, to)
                 && volume(from, to, a, b) == volume(from, to, b, c)
                 && volume(from, to, b, c) == volume(from, to, c, a)
@@ -131,7 +149,8 @@ impl Surface {
             let (last_x, last_y) = std::mem::replace(&mut previous, (x, y));
             (y > 0.0) != (last_y > 0.0) && x + (last_x - x) * y / (y - last_y) > 0.0
         };
-        (self.corners.iter().map(crosses).filter(|&crossed| crossed).count() % 2 == 1).then_some(distance)
+        (self.corners.iter().map(crosses).filter(|&crossed| crossed).count() % 2 == 1)
+            .then_some(distance)
     }
 }
 
@@ -155,5 +174,7 @@ pub(crate) fn index_of(level: &Level, place: Place) -> usize {
 /// All places of a level.
 pub(crate) fn places(level: &Level) -> Vec<Place> {
     let indoor = |(_, room): &(usize, &Room)| !room.is_external();
-    std::iter::once(None).chain(level.rooms.iter().filter(indoor).map(|(room, _)| Some(room))).collect()
+    std::iter::once(None)
+        .chain(level.rooms.iter().filter(indoor).map(|(room, _)| Some(room)))
+        .collect()
 }

@@ -8,7 +8,8 @@ use crate::oracle::Oracle;
 use crate::table;
 
 fn level_and_known_pairs(name: &str) -> Option<(Level, Vec<[usize; 2]>)> {
-    let level = Level::parse(&adit_testkit::real_file(&format!("data/levels/{name}.d3l"))?).unwrap();
+    let level =
+        Level::parse(&adit_testkit::real_file(&format!("data/levels/{name}.d3l"))?).unwrap();
     let known = adit_testkit::real_file(&format!("expected/{name}-sightlines.json"))?;
     let known: serde_json::Value = serde_json::from_slice(&known).unwrap();
     let pair = |line: &serde_json::Value| serde_json::from_value(line["rooms"].clone()).unwrap();
@@ -49,7 +50,9 @@ fn the_oracle_confirms_the_line_given_for_each_known_pair() {
         let Some((level, known)) = level_and_known_pairs(name) else { return };
         let (solver, oracle) = (Solver::new(&level, &Settings::default()), Oracle::new(&level));
         for [a, b] in known {
-            let Sight::Line(line) = solver.explain(b, a) else { panic!("{name}: no line joins {a} and {b}") };
+            let Sight::Line(line) = solver.explain(b, a) else {
+                panic!("{name}: no line joins {a} and {b}")
+            };
             let (from, to) = (line.from.as_dvec3(), line.to.as_dvec3());
             let passed = oracle.places_along(Some(b), from, (to - from).normalize());
             assert!(passed.starts_with(&line.rooms), "{name}: {line:?} passes {passed:?}");

@@ -70,9 +70,14 @@ impl Warren {
             }
             for _ in 0..self.random.usize(1..24) {
                 self.owners.insert((set, at.to_array()), self.rooms.len());
-                let step = IVec3::AXES[self.random.usize(..3)] * if self.random.bool() { 1 } else { -1 };
+                let step =
+                    IVec3::AXES[self.random.usize(..3)] * if self.random.bool() { 1 } else { -1 };
                 let next = (at + step).clamp(IVec3::ZERO, size - 1);
-                if self.owners.get(&(set, next.to_array())).is_none_or(|&room| room == self.rooms.len()) {
+                if self
+                    .owners
+                    .get(&(set, next.to_array()))
+                    .is_none_or(|&room| room == self.rooms.len())
+                {
                     at = next;
                 }
             }
@@ -94,8 +99,9 @@ impl Warren {
                     continue;
                 }
                 let other_set = if self.recipe.overlapping { self.random.usize(..2) } else { set };
-                let neighbour = next_to(other_set)
-                    .filter(|&other| other != room && self.owners.get(&(other_set, at)) != Some(&other));
+                let neighbour = next_to(other_set).filter(|&other| {
+                    other != room && self.owners.get(&(other_set, at)) != Some(&other)
+                });
                 let outline = self.outline(at, axis, sign);
                 let reversed = outline.iter().rev().copied().collect();
                 let beyond = match (open.get(&((set, at), axis, sign)), neighbour, outside) {
@@ -128,7 +134,8 @@ impl Warren {
 
     fn point(&mut self, corner: IVec3) -> Vec3 {
         let bend = if self.recipe.bent && self.random.u8(..4) == 0 { 0.05 } else { 0.0 };
-        let place = |axis: usize| self.planes[axis][corner[axis] as usize] + bend * self.random.f32();
+        let place =
+            |axis: usize| self.planes[axis][corner[axis] as usize] + bend * self.random.f32();
         *self.points.entry(corner.to_array()).or_insert(Vec3::from([0, 1, 2].map(place)))
     }
 
