@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use adit_assets::GameData;
 use adit_boa::{Exit, Place, Status, Table, TextureTraits, Textures};
+use adit_formats::table::{TextureFlags, named};
 use adit_level::{Handle, Level, Location, PortalFlags};
 use glam::Vec3;
 
@@ -17,13 +18,21 @@ const OPEN_ENOUGH: f32 = 0.5;
 
 /// What the BOA needs to know of a level's textures.
 pub fn boa_textures(level: &Level, data: &GameData) -> Textures {
-    let look_up = |name: &str| {
+    let as_it_stands = |name: &str| {
         // A texture without a page is unknown, which is not the same as opaque.
         let is_procedural = data.texture_page(name)?.procedural.is_some();
         let adit_assets::TextureTraits { breakable, force_field, see_through, fly_through, .. } =
             data.texture_traits(name)?;
         let see_through = see_through || is_procedural;
         Some(TextureTraits { breakable, force_field, see_through, fly_through })
+    };
+    let look_up = |name: &str| {
+        let (page, mut traits) = (data.texture_page(name)?, as_it_stands(name)?);
+        if page.flags.contains(TextureFlags::DESTROYABLE) {
+            let wrecked = named(&page.destroyed).and_then(as_it_stands);
+            traits.see_through |= wrecked.is_some_and(|it| it.see_through || it.fly_through);
+        }
+        Some(traits)
     };
     if data.has_game_table() {
         Textures::from_table(level, look_up)

@@ -137,3 +137,23 @@ fn a_real_ship_page_gives_its_own_flight_guns_and_ammunition() {
     hold(&mut world, 4.0, forward());
     assert_near(world.ship().velocity.z, 5200.0 / 90.0, 0.01);
 }
+
+#[test]
+fn a_wall_that_can_be_shot_into_a_grate_hides_nothing() {
+    let level = hall().build().unwrap();
+    let passes = |flags, wrecked_flags| {
+        let page = |name: &str, flags| TexturePage {
+            name: name.into(),
+            destroyed: "Wreck".into(),
+            flags,
+            ..TexturePage::default()
+        };
+        let mut table = Table::default();
+        table.textures.extend([page("Rock", flags), page("Wreck", wrecked_flags)]);
+        let settings = boa_textures(&level, &data(&table, &[])).visibility_settings(&level);
+        settings.see_through[usize::from(level.rooms[0].faces[0].texture)]
+    };
+    assert!(passes(TextureFlags::DESTROYABLE, TextureFlags::CUT_OUT));
+    assert!(!passes(TextureFlags::DESTROYABLE, TextureFlags::empty()));
+    assert!(!passes(TextureFlags::empty(), TextureFlags::CUT_OUT));
+}
