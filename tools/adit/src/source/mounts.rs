@@ -5,7 +5,7 @@ use std::sync::{Arc, OnceLock};
 
 use adit_assets::GameData;
 use adit_bytes::Parsed;
-use adit_vfs::{Installation, Mount, Package, PackagedLevel, Vfs};
+use adit_vfs::{Installation, Mount, Package, PackagedLevel, Vfs, names};
 use anyhow::{Context, Result, ensure};
 
 use super::{Opened, Source};
@@ -76,7 +76,7 @@ impl Mounts {
     /// game and all other mounts override the mission.
     fn stack(&self, mission: Option<&Package>) -> (Vfs, Vec<String>) {
         let plain = |mount: &Mount| (mount.clone(), Vec::new());
-        let with_tables = |package: &Package| (package.mount().clone(), package.tables());
+        let with_tables = |package: &Package| (package.mount().clone(), tables_of(package));
         let archives = self.game.iter().flat_map(Installation::archives);
         let folders = self.game.iter().flat_map(Installation::folders);
         let mut layers: Vec<(Mount, Vec<String>)> =
@@ -93,4 +93,11 @@ impl Mounts {
         let (mounts, tables): (Vec<Mount>, Vec<Vec<String>>) = layers.into_iter().unzip();
         (Vfs::from_iter(mounts), tables.concat())
     }
+}
+
+/// The game looks for a mission's table in every mount, so the archive need not hold it.
+fn tables_of(package: &Package) -> Vec<String> {
+    let name = package.mount().name();
+    let usual = names::has_extension(name, "mn3").then(|| format!("{}.gam", names::stem(name)));
+    usual.into_iter().chain(package.tables()).collect()
 }

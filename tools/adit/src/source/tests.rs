@@ -129,6 +129,15 @@ fn a_mission_may_take_its_levels_from_another_mount() {
 }
 
 #[test]
+fn a_missions_table_may_be_in_one_of_the_games_archives() {
+    let files = Files::new();
+    files.pack("game/Missions/merc.mn3", &[("one.d3l", b"D3LV".to_vec())]);
+    files.pack("game/merc.hog", &[("Merc.gam", table("expansion"))]);
+    let open = |name| files.mounts(true, &[]).open(Some(Path::new(name))).unwrap();
+    assert_eq!([rock(&open("merc")), rock(&open("d3"))], [Some("expansion"), Some("game")]);
+}
+
+#[test]
 fn a_demos_mission_is_found_installed_mounted_or_beside_it() {
     let files = Files::new();
     let (bare, beside) = (files.mounts(false, &[]), files.path("loose"));
