@@ -116,7 +116,8 @@ impl Material {
         let (right, up) = face_axes(normal);
         let size = match self.mapping {
             Mapping::Tiled(size) => {
-                return [right, -up].map(|axis| Plane::through(DVec3::ZERO, axis / f64::from(size)));
+                return [right, -up]
+                    .map(|axis| Plane::through(DVec3::ZERO, axis / f64::from(size)));
             }
             Mapping::Panels(size) => Some(f64::from(size)),
             Mapping::Strip | Mapping::Fitted => None,

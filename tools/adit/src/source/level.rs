@@ -31,7 +31,6 @@ pub(crate) struct LoadedLevel {
     pub(crate) name: String,
     /// Its number in the mission, from 1.
     pub(crate) number: usize,
-    pub(crate) bytes: Vec<u8>,
     pub(crate) level: Level,
     /// How long reading and parsing took.
     pub(crate) load_time: Duration,
@@ -110,6 +109,6 @@ impl Source {
         let parsed = Level::parse(&bytes).with_context(|| file.to_string())?;
         let (name, number, load_time) = (file.name().to_owned(), level.number, start.elapsed());
         let source = self.clone();
-        Ok(parsed.map(|level| LoadedLevel { name, number, bytes, level, load_time, source }))
+        Ok(parsed.map(|level| LoadedLevel { name, number, level, load_time, source }))
     }
 }
