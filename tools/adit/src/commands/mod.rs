@@ -45,18 +45,18 @@ pub(crate) enum Command {
                             adit play level.d3l --headless --input test.flight --record test.dem")]
     Play(Box<play::PlayArgs>),
     /// Play, render, time and inspect recorded demos
-    #[command(subcommand)]
+    #[command(subcommand, after_help = "Example:\n  adit demo play")]
     Demo(demo::DemoCommand),
     /// Compare rendered pictures with expected ones, case by case
     Regress(regress::Arguments),
     /// Check, print and generate DALLAS level scripts
-    #[command(subcommand)]
+    #[command(subcommand, after_help = "Example:\n  adit script show level1.cpp")]
     Script(script::Command),
     /// Inspect, check and align FreeSpace models
-    #[command(subcommand)]
+    #[command(subcommand, after_help = "Example:\n  adit pof convert fighter.pof -o aligned.pof")]
     Pof(pof::PofCommand),
     /// Print a completion script for a shell
-    #[command(after_help = "Example:\n  adit completions bash > ~/.bash_completion")]
+    #[command(after_help = "Example:\n  source <(adit completions bash)")]
     Completions { shell: clap_complete::Shell },
 }
 
