@@ -85,11 +85,19 @@ pub(super) fn walk<'a>(
                 continue;
             };
             if open.has(next.to) {
-                let allowed = budget.walls.min(budget.proof);
-                prover.budget = allowed;
-                finding = prover.decide(&gates, way, &bundle);
-                budget.walls -= allowed - prover.budget;
-                budget.total -= allowed - prover.budget;
+                let mut decide = |prover: &mut Prover<'_>, looks_back| {
+                    let allowed = budget.walls.min(budget.proof);
+                    prover.budget = allowed;
+                    let finding = prover.decide(&gates, &bundle, looks_back);
+                    budget.walls -= allowed - prover.budget;
+                    budget.total -= allowed - prover.budget;
+                    finding
+                };
+                finding = decide(&mut prover, way == Way::Backward);
+                if way == Way::Both && matches!(finding, Finding::Blocked) && prover.was_one_sided()
+                {
+                    finding = decide(&mut prover, true);
+                }
             }
         }
         if open.has(next.to)

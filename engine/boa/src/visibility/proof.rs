@@ -11,7 +11,7 @@ use super::row::{CORNERS, Row};
 use super::shaft::Shaft;
 use super::simd::Simd;
 use super::simplex::{Room, Simplex};
-use super::space::{Gate, Space, Way};
+use super::space::{Gate, Space};
 
 /// Bounds the recursion.
 const DEEPEST: usize = 80;
@@ -115,21 +115,17 @@ impl<'a> Prover<'a> {
         )
     }
 
-    /// Searches the bundle that [`Prover::lines_through`] gave for `gates`, for all who can look
-    /// through them. A proof holds for the other end too, unless it rests on something one-sided.
-    pub(super) fn decide(&mut self, gates: &[&Gate], way: Way, bundle: &Bundle) -> Finding {
+    /// Searches the bundle that [`Prover::lines_through`] gave for `gates`, for a viewer at the
+    /// first gate or, with `looks_back`, at the last.
+    pub(super) fn decide(&mut self, gates: &[&Gate], bundle: &Bundle, looks_back: bool) -> Finding {
         self.blockers.clear();
-        self.occluders.looks_back = way == Way::Backward;
-        let finding = self.search(gates, bundle, 0);
-        let is_one_sided = |&blocker: &Blocker| self.occluders.is_one_sided(blocker);
-        if way == Way::Both
-            && matches!(finding, Finding::Blocked)
-            && self.blockers.iter().any(is_one_sided)
-        {
-            self.occluders.looks_back = true;
-            return self.search(gates, bundle, 0);
-        }
-        finding
+        self.occluders.looks_back = looks_back;
+        self.search(gates, bundle, 0)
+    }
+
+    /// Whether the last proof rests on something that stops only those who look at its front.
+    pub(super) fn was_one_sided(&self) -> bool {
+        self.blockers.iter().any(|&blocker| self.occluders.is_one_sided(blocker))
     }
 
     fn search(&mut self, gates: &[&Gate], bundle: &Bundle, depth: usize) -> Finding {
