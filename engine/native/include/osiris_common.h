@@ -48,6 +48,7 @@ typedef struct { char nothing; } tOSIRISEVTCREATED, tOSIRISEVTLEVELSTART, tOSIRI
     tOSIRISEVTAIFRAME, tOSIRISEVTAIINIT, tOSIRISEVTDOORACTIVATE, tOSIRISEVTDOORCLOSE,
     tOSIRISEVTALLLEVELGOALSCOMPLETE, tOSIRISEVTPLAYERMOVIESTART, tOSIRISEVTPLAYERMOVIEEND;
 
+/* Each event has the member of its own name, in lower case. */
 typedef struct tOSIRISEventInfo {
   union {
     tOSIRISEVTINTERVAL evt_interval;
@@ -62,8 +63,8 @@ typedef struct tOSIRISEventInfo {
     tOSIRISEVTLEVELGOALCOMPLETE evt_level_goal_complete, evt_level_goal_item_complete;
     tOSIRISEVTCOLLIDE evt_collide, evt_use, evt_child_died, evt_player_respawn, evt_player_dies;
     tOSIRISEVTAINOTIFY evt_ai_notify, evt_ain_objkilled, evt_ain_seeplayer, evt_ain_whitobject,
-        evt_ain_goalcomplete, evt_ain_goalfail, evt_ain_meleehit, evt_ain_meleeattackframe,
-        evt_ain_moviestart, evt_ain_movieend;
+        evt_ain_goalcomplete, evt_ain_goalfail, evt_ain_melee_hit, evt_ain_melee_attack_frame,
+        evt_ain_movie_start, evt_ain_movie_end;
     tOSIRISEVTCREATED evt_created, evt_levelstart, evt_levelend, evt_ai_frame, evt_ai_init,
         evt_door_activate, evt_door_close, evt_all_level_goals_complete, evt_player_movie_start,
         evt_player_movie_end;
@@ -136,7 +137,10 @@ typedef struct tCannedCinematicInfo {
 
 /* Commands that one module sends to another's robots, in `extra_info`. */
 typedef struct gb_com { int8_t action, index; void *ptr; } gb_com;
+#ifndef OSIRIS_OWN_BOT_COM /* It belongs to a game module, whose header a script may include. */
 typedef struct bot_com { char action; void *ptr; } bot_com;
+OSIRIS_SIZE(bot_com, 16);
+#endif
 typedef struct gb_menu {
   char title[256];
   int32_t num_commands;
@@ -281,7 +285,6 @@ OSIRIS_OFFSET(tCannedCinematicInfo, text_to_display, 16);
 OSIRIS_OFFSET(tCannedCinematicInfo, time, 32);
 OSIRIS_OFFSET(tCannedCinematicInfo, orient, 52);
 OSIRIS_SIZE(gb_com, 16);
-OSIRIS_SIZE(bot_com, 16);
 OSIRIS_SIZE(gb_menu, 31100);
 OSIRIS_OFFSET(gb_menu, command_id, 15620);
 OSIRIS_OFFSET(gb_menu, dialog_text, 15740);

@@ -168,9 +168,19 @@ impl Compiler {
         if cfg!(not(target_vendor = "apple")) {
             command.arg("-Wl,--no-undefined,-Bsymbolic");
         }
-        run(command.args(&self.options).arg("-o").arg(inside("module")), tidy)?;
+        match run(command.args(&self.options).arg("-o").arg(inside("module")), tidy) {
+            // C++ cannot ask whether a script defines this structure itself.
+            Err(BuildError::Refused(said)) if said.lines().any(redefines_bot_com) => {
+                run(command.arg("-DOSIRIS_OWN_BOT_COM"), tidy)?;
+            }
+            ran => ran?,
+        }
         Ok(fs::read(inside("module"))?)
     }
+}
+
+fn redefines_bot_com(line: &str) -> bool {
+    line.contains("bot_com") && (line.contains("redefinition") || line.contains("conflicting"))
 }
 
 /// Runs the compiler. `tidy` takes the temporary folder's name out of what it prints.

@@ -71,3 +71,30 @@ fn a_mistake_in_custom_code_is_reported_at_its_line() {
     assert!(said.contains(&format!("my _cell.cpp:{line}:")), "{said}");
     assert!(matches!(compiler().build("a.cpp", b"HOG2\0\0\0\0"), Err(BuildError::Source(_))));
 }
+
+#[test]
+fn each_event_has_the_member_of_its_own_name() {
+    let headers = adit_native::headers();
+    let (_, constants) = headers.iter().find(|(name, _)| *name == "osiris_constants.h").unwrap();
+    let events = constants.split_whitespace().filter(|word| word.starts_with("EVT_"));
+    let members: Vec<_> = events
+        .map(|event| format!("&data->{}", event.trim_end_matches('.').to_lowercase()))
+        .collect();
+    assert!(members.len() > 35);
+    let source = format!(
+        "#include \"osiris_common.h\"
+        char InitializeDLL(tOSIRISEventInfo *data) {{ void *all[] = {{{}}}; return !*all; }}",
+        members.join(", ")
+    );
+    assert!(!build("events.c", &source, &STRICT).is_empty());
+}
+
+#[test]
+fn custom_code_may_define_the_command_for_robots_itself() {
+    let own = "typedef struct { char action; void *ptr; } bot_com;";
+    for definition in ["", own, "struct bot_com { char action; void *ptr; };"] {
+        let source =
+            cpp(|program| program.custom_code = vec![definition.into(), "bot_com order;".into()]);
+        assert_eq!(messages_of(&build("cell.cpp", &source, &[])), ["Hello, 7"]);
+    }
+}
