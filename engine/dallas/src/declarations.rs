@@ -70,10 +70,17 @@ impl Declarations {
     /// its own arguments, so nothing depends on it but warnings and the names of values.
     pub(crate) fn scan<'a>(lines: impl IntoIterator<Item = &'a str>) -> Self {
         let mut found = Self::default();
-        let mut lines = lines.into_iter().map(str::trim);
+        let mut lines = lines.into_iter().map(str::trim).peekable();
         while let Some(opening) = lines.find(|line| Self::opens(line)) {
-            let body = lines.by_ref().take_while(|line| !line.starts_with("$$END"));
-            let body: Vec<&str> = body.filter(|line| !line.is_empty()).collect();
+            let mut body = Vec::new();
+            while let Some(line) = lines.next_if(|line| !Self::opens(line)) {
+                // A source formatter may have run the end marker into the line before it.
+                let last = line.split_once("$$END").map(|(last, _)| last.trim_end());
+                body.extend(Some(last.unwrap_or(line)).filter(|line| !line.is_empty()));
+                if last.is_some() {
+                    break;
+                }
+            }
             if let Some(name) = opening.strip_prefix("$$ENUM").or(opening.strip_prefix("$$FLAG")) {
                 let values = body.iter().filter_map(|line| numbered(line)).collect();
                 found.sets.push(ValueSet { name: name.trim().to_owned(), values });

@@ -100,6 +100,19 @@ fn a_declaration_is_read_even_when_a_formatter_has_wrapped_it() {
 }
 
 #[test]
+fn a_declaration_without_a_line_for_its_end_does_not_swallow_the_next() {
+    for ending in [" $$END", ""] {
+        let code = format!(
+            "$$ACTION\nCustom\nWait a\nlittle aWait Waits.{ending}\n\
+             $$QUERY\nCustom\no:The boss\nqBoss\n$$END"
+        );
+        let program = parse(format!("{code}\n{}", block(3, "")));
+        assert!(program.function("aWait").is_some());
+        assert_eq!(program.function("qBoss").unwrap().result, Some(Type::Object));
+    }
+}
+
+#[test]
 fn endless_nesting_is_refused() {
     let nodes = format!("00:0:Deep < 01:2:0|02:6|03:0 < {}", "09:0 < ".repeat(100_000));
     assert!(error(block(3, &nodes)).contains("nest at most"));
