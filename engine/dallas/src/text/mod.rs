@@ -96,7 +96,8 @@ impl Vocabulary {
                 let set = function.and_then(|function| function.result_set.as_deref());
                 set.unwrap_or(function.and_then(|f| f.result).unwrap_or(Type::Bool).label())
             }
-            literal => literal.literal_type().map_or("", Type::label),
+            Term::Whole(kind @ (Type::Enum | Type::Flags), _) => kind.label(),
+            _ => "Literal",
         })
     }
 

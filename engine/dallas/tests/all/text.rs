@@ -1,4 +1,4 @@
-use crate::{PUMP, at_start, cpp_of, error, parse, warnings};
+use crate::{PUMP, at_start, block, cpp_of, error, parse, warnings};
 
 #[test]
 fn text_comes_back_from_cpp_as_it_was_written() {
@@ -32,4 +32,13 @@ fn mistakes_are_explained() {
     assert!(error("adit-dallas 2").contains("version 1"));
     assert!(warnings(&at_start("aendlevel()"))[0].ends_with("is it aEndLevel?"));
     assert!(warnings(&at_start("aObjDelete(IT)"))[0].contains("has no IT"));
+}
+
+#[test]
+fn the_label_that_dallas_gives_a_compared_number_goes_without_saying() {
+    let nodes = "00:0:Test < 01:2:0|02:6|03:0 < 05:2 < \
+        06:qGetDifficulty:Int|07:1:4|10:4:3:Literal > >|04:0:0:0 >";
+    let program = parse(block(3, nodes));
+    assert!(program.to_text().contains("if qGetDifficulty() >= 3 then"));
+    assert_eq!(parse(program.to_text()), program);
 }
