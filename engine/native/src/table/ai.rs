@@ -1,6 +1,5 @@
 //! The AI's functions. The engine has errands, which are the goals that send an object somewhere.
 
-use adit_level::ObjectType;
 use adit_script::NONE;
 use adit_world::{Destination, ERRAND_SLOTS, Errand, ErrandFlags, Task};
 use glam::Vec3;
@@ -128,8 +127,7 @@ pub(crate) extern "C" fn add_goal(
                         aAIGoalLandOnObject(object, plug, target, socket, slot, flags, id)
                     )
                 } else if is_by_radius != 0 {
-                    let is_powerup = host.object(target)?.object_type() == ObjectType::POWERUP;
-                    let share = fraction as f32 * if is_powerup { 0.5 } else { 1.0 };
+                    let share = fraction as f32;
                     standard!(
                         host,
                         aAIGoalPickUpObjectRad(object, socket, target, share, slot, flags, id)

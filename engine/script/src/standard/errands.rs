@@ -1,7 +1,7 @@
 //! The part of the AI that the engine has: objects that go where a script sends them.
 
-use adit_level::Handle;
-use adit_world::{Destination, Errand, ErrandFlags, Joint, Task};
+use adit_level::{Handle, ObjectType};
+use adit_world::{Destination, Errand, ErrandFlags, Joint, Object, Task};
 
 use super::Entry;
 use crate::Context;
@@ -47,7 +47,10 @@ pub(super) const FUNCTIONS: &[Entry] = functions! { cx;
     aAIGoalPickUpObjectRad(
         parent: Handle, point: usize, child: Handle, fraction: f32, slot: usize, flags: u32, id: i32
     ) => {
-        let joint = Joint::Radius(fraction);
+        // The game carries a powerup at half the distance.
+        let is_powerup = |found: &Object| found.object_type() == ObjectType::POWERUP;
+        let is_powerup = cx.world.object(child).is_some_and(is_powerup);
+        let joint = Joint::Radius(if is_powerup { fraction / 2.0 } else { fraction });
         let task = Task::Dock { target: child, parent, point, child, joint };
         give(cx, parent, task, (slot, flags, id))
     };

@@ -50,6 +50,12 @@ pub(super) const FUNCTIONS: &[Entry] = functions! { cx;
         cx.world.set_portal_flags(room, portal, PortalFlags::RENDERED, on, both_sides);
     };
     qPortalIsOn(portal: usize, room: usize) => is_drawn(cx, room, portal)?;
+    aPortalBlockageSet(on: bool, portal: usize, room: usize) => {
+        let stored = cx.world.level().rooms.get(room)?.portals.get(portal)?.flags;
+        if stored.intersects(PortalFlags::BLOCKED | PortalFlags::REMOVABLE) {
+            cx.world.set_portal_flags(room, portal, PortalFlags::BLOCKED, on, true);
+        }
+    };
     aPortalBreakGlass(portal: usize, room: usize) => cx.world.break_glass(room, portal);
 
     aDoorLockUnlock(locks: bool, door: Handle) =>

@@ -218,3 +218,21 @@ fn no_argument_makes_a_function_panic() {
         assert!(run.world.objects().all(|object| object.position().is_finite()), "seed {seed}");
     }
 }
+
+#[test]
+fn a_powerup_is_picked_up_at_half_the_fraction_of_its_radius() {
+    for (child, fraction) in [("Crate", 1.0), ("Gem", 0.5)] {
+        let call = format!("aAIGoalPickUpObjectRad(\"Bot\", 0, \"{child}\", 1, high, 0, 7)");
+        let run = Run::new(&at_start(&call));
+        let task = run.object("Bot").unwrap().ai.errand(3).unwrap().task;
+        let adit_world::Task::Dock { joint, .. } = task else { panic!("{task:?}") };
+        assert_eq!(joint, adit_world::Joint::Radius(fraction));
+    }
+}
+
+#[test]
+fn only_a_portal_that_the_level_marks_can_be_blocked() {
+    let run = Run::new(&at_start(r#"aPortalBlockageSet(enable, 0, "Vault")"#));
+    let flags = run.world.portal_flags(crate::lab::VAULT, 0).unwrap();
+    assert!(!flags.contains(adit_level::PortalFlags::BLOCKED));
+}

@@ -8,7 +8,8 @@ use adit_builder::{Builder, Opening, Pose, Shape};
 use adit_dallas::Program;
 use adit_formats::messages::Messages;
 use adit_level::{
-    AnchorKind, Generator, GoalFlags, GoalItemKind, Handle, Level, Location, ObjectType, Product,
+    AnchorKind, Generator, GoalFlags, GoalItemKind, Handle, Level, Location, ObjectType,
+    PortalFlags, Product,
 };
 use adit_scene::Scene;
 use adit_script::{Interpreter, Osiris, Setup, TraceDetail};
@@ -33,7 +34,8 @@ pub(crate) static LEVEL: LazyLock<Arc<Level>> = LazyLock::new(|| {
     ];
     let [.., yard] =
         rooms.map(|(name, low, high)| lab.named_room(name, Shape::cuboid(low, high, "Rock")));
-    lab.join_in_turn(&[ANNEX, HALL, LOCK, yard]);
+    lab.join_with(ANNEX, HALL, &Opening::default().flagged(PortalFlags::REMOVABLE));
+    lab.join_in_turn(&[HALL, LOCK, yard]);
     lab.join_with(HALL, VAULT, &Opening::pane("Glass"));
     lab.start(vec3(0.0, 0.0, -30.0));
     lab.start(vec3(0.0, 0.0, 120.0));

@@ -121,6 +121,8 @@ pub(super) fn cases() -> Vec<Case> {
             |r| has_arrived(r, vec3(40.0, 0.0, 40.0))).beside(ON_ARRIVAL).lasting(8.0),
         case(r#"aAIGoalGotoRoom("Bot", "Annex", high, 0x1100, 7)"#,
             |r| r.said("There") && r.drawn("Bot").unwrap().room == Some(ANNEX)).beside(ON_ARRIVAL).lasting(8.0),
+        case(r#"aPortalBlockageSet(enable, 0, "Annex")"#, |r| r.drawn("Bot").unwrap().room != Some(ANNEX))
+            .then(r#"aAIGoalGotoRoom("Bot", "Annex", high, 0x1100, 7)"#).lasting(8.0),
         case(r#"aAIGoalGotoObject("Bot", "Pad", high, 0x1100, 7)"#,
             |r| r.said("There") && r.distance("Bot", PAD) < 30.0).beside(ON_ARRIVAL).lasting(8.0),
         case(r#"aAIGoalPickUpObject("Bot", 0, "Crate", 0, true, high, 0, 7)"#,
