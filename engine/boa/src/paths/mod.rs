@@ -12,12 +12,10 @@ use glam::Vec3;
 use rayon::prelude::*;
 
 use self::graph::Graph;
+use self::points::SAME_POINT;
 use self::sides::{Side, SideRules};
 use crate::table::places;
 use crate::{Notice, Table, Textures};
-
-/// A stored point this close to the computed one differs only by another program's rounding.
-const SAME_POINT: f32 = 0.01;
 
 /// `trusts_stored_costs` says that the level's own table was built for this geometry.
 pub(crate) fn build(
@@ -55,7 +53,8 @@ fn measure_rooms(rules: &SideRules) -> Vec<Measured> {
     let slots = rules.level.rooms.as_slice().par_iter().enumerate();
     let measure = |number, room| {
         let sides = rules.measure(number, room);
-        Measured { point: points::find(room, &sides, rules.textures), sides }
+        let trusts_stored = rules.were_stored(number, &sides);
+        Measured { point: points::find(room, &sides, rules.textures, trusts_stored), sides }
     };
     let slots = slots.map(|(number, slot)| slot.as_ref().map(|room| measure(number, room)));
     slots.map(Option::unwrap_or_default).collect()

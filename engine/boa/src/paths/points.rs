@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use adit_level::sweep::Sweep;
-use adit_level::{Room, RoomFlags};
+use adit_level::{Bounds, Face, Room, RoomFlags};
 use glam::Vec3;
 
 use super::sides::Side;
@@ -11,6 +11,10 @@ use crate::Textures;
 
 /// The sphere that must be able to fly from each portal to the point.
 const RADIUS: f32 = 5.0;
+/// A wall that the sphere only grazes may have been missed by the editor's collision test.
+const GRAZE: f32 = 0.1;
+/// A stored point this close to the computed one differs only by another program's rounding.
+pub(super) const SAME_POINT: f32 = 0.01;
 /// Candidates lie on a grid of twelfths of the room's box, ten along each axis.
 const DIVISIONS: f32 = 12.0;
 const STEPS: Range<u8> = 1..11;
@@ -22,7 +26,13 @@ pub(super) struct PathPoint {
     pub(super) is_fallback: bool,
 }
 
-pub(super) fn find(room: &Room, sides: &[Side], textures: &Textures) -> PathPoint {
+/// `trusts_stored` says that the room's own point was chosen for this geometry and these sides.
+pub(super) fn find(
+    room: &Room,
+    sides: &[Side],
+    textures: &Textures,
+    trusts_stored: bool,
+) -> PathPoint {
     let good = |position| PathPoint { position, is_fallback: false };
     if room.flags.contains(RoomFlags::MANUAL_PATH_POINT) {
         return good(room.path_point);
@@ -32,12 +42,27 @@ pub(super) fn find(room: &Room, sides: &[Side], textures: &Textures) -> PathPoin
     if room.is_external() {
         return good(middle);
     }
+    let lets_pass = |face: &Face| textures.traits(face.texture).map(|it| it.fly_through);
+    let mut course = Course::new(room, sides, RADIUS, |face| lets_pass(face) != Some(true));
+    let found = candidates(bounds).find(|&point| course.is_clear_to(point));
+
+    // The editor knew every texture, so its choice stands unless a wall known to be solid bars it.
+    let is_stored = |point: Vec3| point.abs_diff_eq(room.path_point, SAME_POINT);
+    if trusts_stored && !is_stored(found.unwrap_or(middle)) && candidates(bounds).any(is_stored) {
+        let is_wall = |face: &Face| lets_pass(face) == Some(false);
+        if Course::new(room, sides, RADIUS - GRAZE, is_wall).is_clear_to(room.path_point) {
+            return good(room.path_point);
+        }
+    }
+    found.map_or(PathPoint { position: middle, is_fallback: true }, good)
+}
+
+/// The points that are tried in a room with these bounds, in order.
+fn candidates(bounds: Bounds) -> impl Iterator<Item = Vec3> {
     let step = bounds.size() / DIVISIONS;
     let grid = STEPS.flat_map(|i| STEPS.flat_map(move |j| STEPS.map(move |k| [i, j, k])));
-    let grid = grid.map(|cell| bounds.min + Vec3::from_array(cell.map(f32::from)) * step);
-    let mut course = Course::new(room, sides, textures);
-    let found = std::iter::once(middle).chain(grid).find(|&point| course.is_clear_to(point));
-    found.map_or(PathPoint { position: middle, is_fallback: true }, good)
+    let grid = grid.map(move |cell| bounds.min + Vec3::from_array(cell.map(f32::from)) * step);
+    std::iter::once(bounds.center()).chain(grid)
 }
 
 struct Wall {
@@ -47,6 +72,7 @@ struct Wall {
 
 /// A room's solid faces, and the portal centres to fly from.
 struct Course {
+    radius: f32,
     corners: Vec<Vec3>,
     walls: Vec<Wall>,
     starts: Vec<Vec3>,
@@ -57,24 +83,22 @@ struct Course {
 impl Course {
     const MOST_RECENT: usize = 32;
 
-    fn new(room: &Room, sides: &[Side], textures: &Textures) -> Self {
+    fn new(room: &Room, sides: &[Side], radius: f32, is_wall: impl Fn(&Face) -> bool) -> Self {
         let mut corners = Vec::with_capacity(room.faces.iter().map(|it| it.corners.len()).sum());
         let mut walls = Vec::with_capacity(room.faces.len());
-        for face in room.faces.iter().filter(|face| room.is_solid(face)) {
-            if !textures.traits(face.texture).is_some_and(|it| it.fly_through) {
-                let first = corners.len();
-                corners.extend(room.points(face));
-                walls.push(Wall { normal: room.normal(face), corners: first..corners.len() });
-            }
+        for face in room.faces.iter().filter(|face| room.is_solid(face) && is_wall(face)) {
+            let first = corners.len();
+            corners.extend(room.points(face));
+            walls.push(Wall { normal: room.normal(face), corners: first..corners.len() });
         }
         let starts = sides.iter().filter(|side| side.cost >= 0.0).map(|side| side.center);
-        Self { corners, walls, starts: starts.collect(), recent: Vec::new() }
+        Self { radius, corners, walls, starts: starts.collect(), recent: Vec::new() }
     }
 
     /// Neighbouring candidates mostly fail for the same reason, so the last reasons are tried first.
     fn is_clear_to(&mut self, end: Vec3) -> bool {
         let stops = |start, wall: &Wall| {
-            let sweep = Sweep { start, end, radius: RADIUS };
+            let sweep = Sweep { start, end, radius: self.radius };
             sweep.against_polygon(&self.corners[wall.corners.clone()], wall.normal).is_some()
         };
         let again = self.recent.iter().position(|&(start, wall)| stops(start, &self.walls[wall]));

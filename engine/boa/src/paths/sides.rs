@@ -10,6 +10,8 @@ use crate::{Textures, chunk};
 const IMPASSABLE: f32 = -1.0;
 /// Robots do not fit through anything narrower or lower.
 const ROBOT_SIZE: f32 = 6.0;
+/// The editor's coarse angle tables can put a span this close to that size on either side of it.
+const SPAN_DOUBT: f32 = ROBOT_SIZE * 0.0005;
 
 pub(super) struct Side {
     pub(super) center: Vec3,
@@ -41,9 +43,24 @@ impl<'a> SideRules<'a> {
             let (face, center) = (&room.faces[portal.face], room.portal_center(portal));
             let passable = self.may_open(number, room, index);
             let cost = if passable == Some(true) { cost(room_center, center) } else { IMPASSABLE };
-            Side { center, cost, is_small: is_small(room, face), is_guess: passable.is_none() }
+            let span = least_span(room, face);
+            let is_small = match self.trusted_table {
+                Some(_) if (span - ROBOT_SIZE).abs() < SPAN_DOUBT => {
+                    portal.flags.contains(PortalFlags::SMALL)
+                }
+                _ => span < ROBOT_SIZE,
+            };
+            Side { center, cost, is_small, is_guess: passable.is_none() }
         };
         room.portals.iter().enumerate().map(measure).collect()
+    }
+
+    /// Whether the stored table was built for this room with the same sides passable.
+    pub(super) fn were_stored(&self, number: usize, sides: &[Side]) -> bool {
+        self.trusted_table.is_some_and(|table| {
+            let stored = chunk::live_costs(table, number, sides.len());
+            stored.iter().zip(sides).all(|(&cost, side)| (cost >= 0.0) == (side.cost >= 0.0))
+        })
     }
 
     /// Whether a side is open or might open one day, if that is known.
@@ -74,11 +91,11 @@ fn cost(room_center: Vec3, side_center: Vec3) -> f32 {
 }
 
 /// The game measures along the world's level and upright directions, not along the shape.
-fn is_small(room: &Room, face: &Face) -> bool {
+fn least_span(room: &Room, face: &Face) -> f32 {
     let (right, up) = surface_axes(room.normal(face));
     let origin = room.points(face).next().unwrap_or_default();
     let flat =
         room.points(face).map(|it| Vec3::new((it - origin).dot(right), (it - origin).dot(up), 0.0));
     let size = Bounds::around(flat).size();
-    size.x < ROBOT_SIZE || size.y < ROBOT_SIZE
+    size.x.min(size.y)
 }

@@ -1,7 +1,8 @@
 //! Storing a table, and judging a stored one.
 
 use adit_boa::*;
-use adit_level::{BoaChunk, BoxCache, Dialect, ForceField, Level, PortalFlags, Room};
+use adit_level::{BoaChunk, BoxCache, Dialect, Face, ForceField, Level, PortalFlags, Room};
+use glam::{Vec3, vec3};
 
 use crate::map::Map;
 
@@ -97,6 +98,57 @@ fn glass_is_unbreakable_only_when_nothing_says_otherwise() {
     assert_eq!(cost(&mut with_field), (Some(50.0), vec![]));
     map.store();
     assert_eq!(cost(&mut map.level), (Some(50.0), vec![]));
+}
+
+#[test]
+fn a_stored_path_point_stands_unless_something_is_known_against_it() {
+    // A curtain hangs between the middle of room 0 and its portal.
+    let mut map = Map::row(2);
+    let room = &mut map.level.rooms[0];
+    let first = room.vertices.len() as u16;
+    let corners = [(-1.0, -1.0), (1.0, -1.0), (1.0, 1.0), (-1.0, 1.0)];
+    room.vertices.extend(corners.map(|(y, z)| vec3(25.0, 30.0 * y, 100.0 + 30.0 * z)));
+    room.faces.push(Face::new(first..first + 4, 0));
+    let textures = |fly_through| {
+        let traits = TextureTraits { fly_through, ..Default::default() };
+        Textures::from_table(&map.level, |_| Some(traits))
+    };
+    let rebuilt = |mut level: Level, textures| {
+        run(&mut level, |it| (it.textures, it.paths_only) = (textures, true)).unwrap();
+        level
+    };
+    let stored = rebuilt(map.level.clone(), textures(true));
+    let middle = vec3(0.0, 0.0, 100.0);
+    assert_eq!(stored.rooms[0].path_point, middle);
+    assert_eq!(rebuilt(stored.clone(), Textures::default()), stored);
+
+    let before_the_curtain = rebuilt(stored.clone(), textures(false)).rooms[0].path_point;
+    assert!(before_the_curtain.x > 25.0, "{before_the_curtain}");
+    let edits: [fn(&mut Level); 3] = [
+        |it| it.boa = None,
+        |it| it.boa.as_mut().unwrap().costs[0] = -1.0,
+        |it| it.rooms[0].path_point += Vec3::X,
+    ];
+    for edit in edits {
+        let mut level = stored.clone();
+        edit(&mut level);
+        assert_eq!(rebuilt(level, Textures::default()).rooms[0].path_point, before_the_curtain);
+    }
+}
+
+#[test]
+fn a_portal_just_as_wide_as_a_robot_stays_as_the_editor_judged_it() {
+    for (size, has_table, is_small) in [(6.0, true, true), (6.0, false, false), (6.1, true, false)]
+    {
+        let mut map = Map::row(1);
+        map.room(vec3(100.0, 0.0, 100.0));
+        map.join_sized(0, 1, size);
+        if has_table {
+            map.store();
+        }
+        map.side(0, 1).flags |= PortalFlags::SMALL;
+        assert_eq!(map.build().0.too_narrow(0, 1), is_small, "{size}, {has_table}");
+    }
 }
 
 #[test]
