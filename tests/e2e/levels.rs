@@ -1,6 +1,7 @@
 //! `adit check` and `adit boa build`.
 
 use adit_builder::{Builder, Shape};
+use adit_formats::hog::Directory;
 use adit_level::{BoaChunk, Level, Room};
 use glam::{Vec3, vec3};
 use serde_json::json;
@@ -47,6 +48,27 @@ fn the_input_changes_only_in_place() {
     assert_eq!(scratch.read("a.d3l"), before);
     scratch.adit(&["boa", "build", "a.d3l", "--in-place"]).exits(0);
     scratch.adit(&["check", "a.d3l"]).exits(0);
+}
+
+#[test]
+fn a_mission_built_into_a_folder_keeps_its_name() {
+    let scratch = with_level("out/a.d3l", &halls(100.0));
+    scratch.adit(&["hog", "pack", "out/a.d3l", "-o", "halls.mn3"]).exits(0);
+    scratch.adit(&["boa", "build", "halls.mn3", "-o", "."]).exits(2).says("--in-place");
+    scratch.adit(&["boa", "build", "halls.mn3", "-o", "out"]).exits(0);
+    scratch.adit(&["boa", "build", "out/halls.mn3", "-o", "new/"]).exits(0);
+    scratch.adit(&["check", "new/halls.mn3"]).exits(0);
+    scratch.adit(&["boa", "build", "out/a.d3l", "-o", "a.mn3"]).exits(0).says("not be an archive");
+}
+
+#[test]
+fn a_levels_name_in_an_archive_cannot_lead_out_of_the_output_folder() {
+    let (scratch, level) = (Scratch::new(), halls(100.0).to_bytes().unwrap());
+    let directory = Directory::for_stored_names([("../up.d3l", level.len() as u64)]).unwrap();
+    scratch.write("odd.hog", [directory.to_bytes().unwrap(), level].concat());
+    scratch.write("up.msn", "NUMLEVELS 1\nLEVEL 1\nMINE ../up.d3l\n");
+    scratch.adit(&["boa", "build", "up.msn", "--mount", "odd.hog", "-o", "out/"]).exits(0);
+    assert!(scratch.path("out/up.d3l").exists() && !scratch.path("up.d3l").exists());
 }
 
 #[test]

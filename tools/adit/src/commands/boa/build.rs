@@ -56,7 +56,7 @@ struct Rebuilt {
 
 /// Where the rebuilt levels go.
 enum Destination<'a> {
-    Archive(&'a Mount, &'a Path),
+    Archive(&'a Mount, PathBuf),
     /// One for each level.
     Files(Vec<PathBuf>),
 }
@@ -74,8 +74,8 @@ pub(super) fn run(arguments: &BuildArgs, options: &Options) -> Result<Outcome> {
     let (rebuilt, files): (Vec<_>, Vec<_>) = rebuilt.collect::<Result<_>>()?;
     let written = match destination {
         Destination::Archive(archive, path) => {
-            write_archive(archive, rebuilt.iter().map(|it| &*it.name).zip(files), path)?;
-            vec![path.to_owned()]
+            write_archive(archive, rebuilt.iter().map(|it| &*it.name).zip(files), &path)?;
+            vec![path]
         }
         Destination::Files(paths) => {
             paths
@@ -105,7 +105,7 @@ fn choose_levels(level: &LevelArgs, options: &Options) -> Result<(Source, Vec<Pa
 }
 
 fn destination<'a>(
-    arguments: &'a BuildArgs,
+    arguments: &BuildArgs,
     source: &'a Source,
     levels: &[PackagedLevel],
 ) -> Result<Destination<'a>> {
@@ -115,7 +115,7 @@ fn destination<'a>(
         return Ok(match source.archive() {
             Some(archive) => {
                 let path = archive.path().filter(|_| !archive.is_zip());
-                Destination::Archive(archive, path.with_context(not_a_file)?)
+                Destination::Archive(archive, path.with_context(not_a_file)?.to_owned())
             }
             None => {
                 let paths = levels.iter().map(|level| level.file.path().map(Path::to_owned));
@@ -129,12 +129,26 @@ fn destination<'a>(
     };
     refuse_overwriting(path).context("the input is changed only with --in-place")?;
     let wants_level = has_extension(path, "d3l");
+    let wants_folder = path.is_dir() || path.to_string_lossy().ends_with(std::path::is_separator);
+    let is_named_archive = ["mn3", "hog"].iter().any(|extension| has_extension(path, extension));
+    if has_extension(path, "zip") {
+        log::warn!("{} will not be a zip, whatever its name says", path.display());
+    } else if is_named_archive && source.archive().is_none() {
+        log::warn!("{} will not be an archive; `adit hog pack` makes one", path.display());
+    }
     match source.archive() {
-        Some(archive) if !wants_level => Ok(Destination::Archive(archive, path)),
-        _ if levels.len() == 1 && !path.is_dir() => Ok(Destination::Files(vec![path.clone()])),
+        Some(archive) if wants_folder => {
+            let path = path.join(archive.name());
+            refuse_overwriting(&path).context("the input is changed only with --in-place")?;
+            Ok(Destination::Archive(archive, path))
+        }
+        Some(archive) if !wants_level => Ok(Destination::Archive(archive, path.clone())),
+        _ if levels.len() == 1 && !wants_folder => Ok(Destination::Files(vec![path.clone()])),
         _ => {
             ensure!(!wants_level, "{source} has {} levels; choose one with --level", levels.len());
-            let paths: Vec<_> = levels.iter().map(|level| path.join(level.file.name())).collect();
+            // A name in an archive may hold folders, which would lead out of this one.
+            let paths: Vec<_> =
+                levels.iter().map(|level| path.join(names::bare(level.file.name()))).collect();
             paths.iter().try_for_each(|path| refuse_overwriting(path))?;
             Ok(Destination::Files(paths))
         }
