@@ -165,6 +165,17 @@ fn cut_foreign_and_homeless_demos_are_explained() {
 }
 
 #[test]
+fn a_demo_is_found_in_a_game_below_the_folder_given_and_by_regression_cases() {
+    let (scratch, _) = recorded(&[]);
+    scratch.adit(&["hog", "pack", "short.flight", "-o", "games/Descent 3/d3.hog"]).exits(0);
+    scratch.write("games/Descent 3/Demo/SECRET2.DEM", scratch.read("short.dem"));
+    scratch.adit(&["demo", "info", "Secret2.dem", "--game", "games"]).exits(0).says("62 frames");
+    scratch.write("cases/game.case", "demo = Secret2.dem\nsize = 8x8");
+    scratch.write("cases/upper.case", "demo = ../SHORT.DEM\nsize = 8x8");
+    scratch.adit(&["regress", "cases", "--update", "--game", "games"]).exits(0).says("2 updated");
+}
+
+#[test]
 fn the_ports_two_word_sizes_give_one_picture() {
     let Some(data) = real_path("data") else { return };
     let (scratch, levels) = (Scratch::new(), data.join("levels"));

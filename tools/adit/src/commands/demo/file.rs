@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use adit_demo::Demo;
 use adit_game::Replay;
+use adit_vfs::{Mount, Vfs, names};
 use adit_world::World;
 use anyhow::{Context, Result, anyhow, ensure};
 
@@ -18,15 +19,23 @@ pub(crate) struct DemoFile {
     pub(super) warnings: Vec<String>,
 }
 
+/// A demo on disk, in any letter case: where `path` leads, or in a mounted game's folder of demos.
+fn located(path: &Path, vfs: &Vfs) -> Option<PathBuf> {
+    let in_demos = |folder: &Mount| names::on_disk(&folder.path()?.join("demo").join(path));
+    let mut folders = vfs.mounts().iter().rev().filter(|mount| mount.is_folder());
+    names::on_disk(path).or_else(|| folders.find_map(in_demos))
+}
+
 impl DemoFile {
     /// Opens a file, or a name among the mounts. With neither, this is the shipped demo.
     pub(crate) fn open(path: Option<&Path>, mounts: &Mounts) -> Result<Self> {
-        let path = path.unwrap_or(Path::new(adit_data::DEMO_FILE)).to_owned();
+        let (path, vfs) = (path.unwrap_or(Path::new(adit_data::DEMO_FILE)), mounts.vfs());
+        let path = located(path, &vfs).unwrap_or_else(|| path.to_owned());
         let is_shipped = path.as_os_str().eq_ignore_ascii_case(adit_data::DEMO_FILE);
         let mounted = || {
             Some(path.to_str()?)
-                .filter(|name| *name == adit_vfs::names::bare(name))
-                .and_then(|name| mounts.vfs().find(name))
+                .filter(|name| *name == names::bare(name))
+                .and_then(|name| vfs.find(name))
         };
         let bytes = match (!path.exists()).then(mounted) {
             Some(Some(file)) => file.read()?,

@@ -7,7 +7,7 @@ mod render;
 mod time;
 mod watch;
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use anyhow::Result;
 use clap::{Args, Subcommand};
@@ -48,17 +48,10 @@ struct DemoArgs {
     level_file: Option<PathBuf>,
 }
 
-/// A demo that is not in the working folder may be in the game's folder of demos.
-fn located(dem: Option<&Path>, options: &Options) -> Option<PathBuf> {
-    let (dem, on_disk) = (dem?, adit_vfs::names::on_disk);
-    let in_game = || on_disk(&options.game.as_ref()?.join("demo").join(dem));
-    on_disk(dem).or_else(in_game).or_else(|| Some(dem.to_owned()))
-}
-
 impl DemoArgs {
     fn load(&self, options: &Options) -> Result<(DemoFile, LoadedLevel)> {
         let mounts = Mounts::new(options)?;
-        let file = DemoFile::open(located(self.dem.as_deref(), options).as_deref(), &mounts)?;
+        let file = DemoFile::open(self.dem.as_deref(), &mounts)?;
         let level = file.level(&mounts, self.level_file.as_deref())?;
         Ok((file, level))
     }
@@ -76,13 +69,7 @@ impl DemoArgs {
 pub(crate) fn run(command: DemoCommand, options: &Options) -> Result<Outcome> {
     match command {
         DemoCommand::Info { dem } => {
-            info::run(
-                &DemoFile::open(
-                    located(dem.as_deref(), options).as_deref(),
-                    &Mounts::new(options)?,
-                )?,
-                options.json,
-            )?;
+            info::run(&DemoFile::open(dem.as_deref(), &Mounts::new(options)?)?, options.json)?;
         }
         DemoCommand::Play(arguments) => watch::run(&arguments, options)?,
         DemoCommand::Render(arguments) => render::run(&arguments, options)?,
