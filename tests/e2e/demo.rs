@@ -176,6 +176,20 @@ fn a_demo_is_found_in_a_game_below_the_folder_given_and_by_regression_cases() {
 }
 
 #[test]
+fn a_renamed_mission_beside_the_demo_is_known_by_its_description() {
+    let scratch = Scratch::new();
+    scratch.adit(&["hog", "extract", "adit.mn3", "depot.d3l", "-o", "mine"]).exits(0);
+    scratch.write("mine/mine.msn", "NAME Mine\nNUMLEVELS 1\nLEVEL 1\nMINE depot.d3l\n");
+    scratch.adit(&["hog", "pack", "mine", "-o", "mine.mn3"]).exits(0);
+    let record = ["play", "mine.mn3", "--headless", "--seconds", "0.1", "--record", "new/a.dem"];
+    scratch.adit(&record).exits(0);
+    let render = ["demo", "render", "new/a.dem", "--frame", "0", "--size", SIZE, "-o", "a.png"];
+    scratch.adit(&render).exits(2).says("mine.mn3");
+    scratch.write("new/download (1).MN3", scratch.read("mine.mn3"));
+    scratch.adit(&render).exits(0);
+}
+
+#[test]
 fn the_ports_two_word_sizes_give_one_picture() {
     let Some(data) = real_path("data") else { return };
     let (scratch, levels) = (Scratch::new(), data.join("levels"));

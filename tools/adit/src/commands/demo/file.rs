@@ -10,7 +10,7 @@ use adit_world::World;
 use anyhow::{Context, Result, anyhow, ensure};
 
 use crate::input::read_file;
-use crate::source::{LoadedLevel, Mounts};
+use crate::source::{LoadedLevel, Mounts, Source};
 
 /// A demo that has been read. Its warnings have been logged.
 pub(crate) struct DemoFile {
@@ -24,6 +24,17 @@ fn located(path: &Path, vfs: &Vfs) -> Option<PathBuf> {
     let in_demos = |folder: &Mount| names::on_disk(&folder.path()?.join("demo").join(path));
     let mut folders = vfs.mounts().iter().rev().filter(|mount| mount.is_folder());
     names::on_disk(path).or_else(|| folders.find_map(in_demos))
+}
+
+/// An archive in `folder` that holds `mission` or its description.
+fn archive_with(mission: &str, folder: &Mount) -> Option<PathBuf> {
+    let description = format!("{}.msn", names::stem(mission));
+    let holds = |archive: Mount| archive.find(mission).or(archive.find(&description)).is_some();
+    let found = folder.files().find(|file| {
+        ["mn3", "zip"].iter().any(|extension| names::has_extension(file.name(), extension))
+            && Mount::from_file(file).is_ok_and(holds)
+    })?;
+    found.path().map(Path::to_owned)
 }
 
 impl DemoFile {
@@ -51,13 +62,20 @@ impl DemoFile {
     pub(crate) fn level(&self, mounts: &Mounts, level_file: Option<&Path>) -> Result<LoadedLevel> {
         let (header, name) = (self.demo.header(), self.path.display());
         let source = match level_file {
-            Some(file) => mounts.open(Some(file))?,
+            Some(file) => {
+                // A zip may hold several missions.
+                let mut sources = mounts.open_all(Some(file))?;
+                let is_named =
+                    |source: &Source| names::same(source.mission_file(), &header.mission);
+                let named = sources.iter().position(is_named);
+                sources.swap_remove(named.unwrap_or(0))
+            }
             None => {
                 ensure!(
                     !header.mission.is_empty(),
                     "{name} names no mission; give its level with --level-file"
                 );
-                mounts.find_mission(&header.mission, self.path.parent()).map_err(|error| {
+                self.mission(mounts).map_err(|error| {
                     anyhow!("{name}: {error:#}; give it with --game or --mount, or its level with --level-file")
                 })?
             }
@@ -69,6 +87,20 @@ impl DemoFile {
         let (source, level) =
             chosen.with_context(|| format!("{name} was recorded in level {}", header.level))?;
         source.load(&level)
+    }
+
+    /// The mission that the demo names, even if that was renamed or is still in its zip.
+    fn mission(&self, mounts: &Mounts) -> Result<Source> {
+        let (name, beside) = (self.demo.header().mission.as_str(), self.path.parent());
+        mounts.find_mission(name, beside).or_else(|error| {
+            let mut folders = mounts.vfs().mounts().to_vec();
+            folders.retain(Mount::is_folder);
+            folders.extend(beside.and_then(|folder| Mount::open(folder.join(".")).ok()));
+            match folders.iter().rev().find_map(|folder| archive_with(name, folder)) {
+                Some(archive) => mounts.with(&[archive])?.find_mission(name, None),
+                None => Err(error),
+            }
+        })
     }
 
     /// A level as a demo is played in it.
