@@ -5,6 +5,7 @@ use std::collections::VecDeque;
 use glam::{Mat3, Vec3};
 
 use super::state::{Blast, Fog, HudText, RoomChanges, Running, Shot, State};
+use crate::snapshot::LEAVES_WRECK;
 use crate::{
     Change, Cinematic, Creation, Demo, DoorCommand, Doors, Light, Object, PlayerChange, Pose,
     Record, SLOTS, kind,
@@ -15,8 +16,6 @@ const HUD_LINE_SECONDS: f32 = 5.0;
 /// How long shots and blasts are remembered, and how many of each.
 const EFFECT_SECONDS: f32 = 8.0;
 const MOST_EFFECTS: usize = 256;
-/// The death flag of an object that stays after it has blown up.
-const LEAVES_WRECK: u32 = 0x100;
 const MOST_TURRETS: usize = 32;
 /// Shields and energy at which a ship leaves their powerups alone.
 const FULL: i16 = 200;

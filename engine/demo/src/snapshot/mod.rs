@@ -11,6 +11,7 @@ mod read_objects;
 use adit_bytes::{Reader, Result, Warning, Writer, text};
 
 pub use level::{DoorState, LevelState, RoomState, TriggerState};
+pub(crate) use object::LEAVES_WRECK;
 pub use object::{Light, Object, kind};
 
 use crate::{Header, Status, WordSize};

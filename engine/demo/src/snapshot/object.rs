@@ -37,6 +37,7 @@ pub mod kind {
 
 pub(super) const MARKER: [u8; 4] = 0x00BA_DB0B_u32.to_le_bytes();
 pub(super) const EMPTY_SLOT: u8 = 255;
+pub(super) const TO_BE_DELETED: u32 = 0x2;
 pub(super) const LIFE_COUNTS_DOWN: u32 = 0x80;
 pub(super) const ATTACHED: u32 = 0x10;
 const DESTRUCTIBLE: u32 = 0x400;
@@ -45,6 +46,10 @@ pub(super) const RENDER_MODEL: u8 = 1;
 const RENDER_ROOM: u8 = 7;
 const CONTROL_PILOT: u8 = 4;
 const CONTROL_POWERUP: u8 = 13;
+/// Dying, and dying with AI.
+pub(super) const CONTROL_DYING: [u8; 2] = [18, 19];
+/// The death flag of an object that stays after it has blown up.
+pub(crate) const LEAVES_WRECK: u32 = 0x100;
 const MOVEMENT_PHYSICS: u8 = 1;
 const LIT_PER_VERTEX: u8 = 1;
 
@@ -107,7 +112,7 @@ pub struct Object {
     pub drawn: bool,
     /// How its model moves. The time is the demo's start time.
     pub animation: Animation,
-    /// The seconds it has left, if they are counted.
+    /// The seconds it has left, if they are counted or it is dying.
     pub life: Option<f32>,
     /// The slot of the object that it is attached to.
     pub attached_to: Option<u16>,

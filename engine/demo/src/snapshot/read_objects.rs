@@ -132,7 +132,7 @@ struct Details<'a> {
 
 impl Details<'_> {
     fn read(&mut self, has_presence: bool) -> Result<()> {
-        let render_kind = self.read_state()?;
+        let (control_kind, render_kind) = self.read_state()?;
         let reader = &mut self.reader;
         let attach_points = reader.i32()?;
         if attach_points != 0 && read_if::<i32>(has_presence, reader)? != Some(0) {
@@ -143,7 +143,11 @@ impl Details<'_> {
         reader.bytes(ATTACHMENT_BOX_AND_BLAST.iter().sum())?;
         let (_script, _module, _counter) =
             (short_string(reader)?, short_string(reader)?, reader.u16()?);
-        let (_movement, _control) = (sized(reader)?, sized(reader)?);
+        let (_movement, control) = (sized(reader)?, sized(reader)?.rest());
+        // Its death was before the recording, so no record will remove it.
+        if CONTROL_DYING.contains(&control_kind) && self.object.player().is_none() {
+            self.object.life = self.object.life.or(death_delay(control));
+        }
         if next(reader)? {
             let _ai = sized(reader)?;
         }
@@ -163,11 +167,11 @@ impl Details<'_> {
         Ok(())
     }
 
-    /// Reads from the flags to the attachment parent, and returns the kind of rendering.
-    fn read_state(&mut self) -> Result<u8> {
+    /// Reads from the flags to the attachment parent, and returns the kinds of control and rendering.
+    fn read_state(&mut self) -> Result<(u8, u8)> {
         let Self { reader, object, .. } = self;
         let flags = reader.u32()?;
-        let [_control, _movement, render_kind] = reader.array()?;
+        let [control_kind, _movement, render_kind] = reader.array()?;
         let _last_drawn = reader.u16()?;
         [object.radius, object.shields] = reader.f32s()?;
         let _contents: [u8; 3] = reader.array()?;
@@ -175,9 +179,20 @@ impl Details<'_> {
         let [_creator, _root, parent]: [i32; 3] = next(reader)?;
         object.drawn = render_kind != 0 || object.hidden || object.player().is_some();
         object.life = (flags & LIFE_COUNTS_DOWN != 0).then_some(life_left);
+        if flags & TO_BE_DELETED != 0 && object.player().is_none() {
+            object.life = Some(0.0);
+        }
         object.attached_to = slot_of(parent).filter(|_| flags & ATTACHED != 0);
-        Ok(render_kind)
+        Ok((control_kind, render_kind))
     }
+}
+
+/// The seconds until a dying object is gone, unless it leaves a wreck.
+fn death_delay(control: &[u8]) -> Option<f32> {
+    const DELAY: usize = 4;
+    let flags: u32 = field(control, 0).ok()?;
+    let delay: f32 = field(control, DELAY).ok()?;
+    (flags & LEAVES_WRECK == 0).then_some(delay.max(0.0))
 }
 
 fn read_animation(render: &[u8]) -> Result<Animation> {

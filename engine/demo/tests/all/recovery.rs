@@ -51,6 +51,31 @@ fn objects_of_an_unknown_layout_still_have_their_place() {
 }
 
 #[test]
+fn objects_that_were_on_their_way_out_when_recording_began_do_not_stay() {
+    // From the marker of an object with no light and no name.
+    const FLAGS: usize = 79;
+    const CONTROL_KIND: usize = FLAGS + 4;
+    let shown_at = |flags: u8, control: u8, death_flags: u32| {
+        let mut bytes = plain();
+        let start = find_all(&bytes, &MARKER)[usize::from(POWERUP)];
+        let image = start + find_all(&bytes[start..], &[188, 0])[0] + 2 + 188 + 2;
+        (bytes[start + FLAGS], bytes[start + CONTROL_KIND]) = (flags, control);
+        let death = [death_flags.to_le_bytes(), 1.0_f32.to_le_bytes()];
+        bytes[image..image + 8].copy_from_slice(death.as_flattened());
+        let demo = sound(&bytes);
+        let mut playback = Playback::new(&demo, ());
+        [7, 8].map(|frame| {
+            playback.seek_frame(frame);
+            playback.state().actor(POWERUP).is_some()
+        })
+    };
+    assert_eq!(shown_at(0, 0, 0), [true, true]);
+    assert_eq!(shown_at(0x2, 0, 0), [false, false]);
+    assert_eq!(shown_at(0, 18, 0), [true, false]);
+    assert_eq!(shown_at(0, 19, 0x100), [true, true]);
+}
+
+#[test]
 fn a_file_cut_anywhere_in_its_stream_plays_its_whole_frames() {
     let bytes = plain();
     let start = frame_offset(&bytes, 20);
