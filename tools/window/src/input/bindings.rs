@@ -19,10 +19,14 @@ pub struct Bindings {
     pub(super) dead_zone: f32,
 }
 
-fn parse_sources(list: &str) -> std::result::Result<Vec<Source>, &str> {
+fn parse_sources(list: &str) -> std::result::Result<Vec<Source>, String> {
     let mut sources = Vec::new();
-    for name in list.split(',').map(str::trim).filter(|name| !name.is_empty()) {
-        let source = Source::named(name).ok_or(name)?;
+    for name in list.trim().split_terminator(',').map(str::trim) {
+        if name.is_empty() {
+            return Err("a comma has no name before it; the comma key is called `Comma`".into());
+        }
+        let source = Source::named(name)
+            .ok_or_else(|| format!("no key, button or axis is called `{name}`"))?;
         if !sources.contains(&source) {
             sources.push(source);
         }
@@ -65,8 +69,11 @@ impl Bindings {
             let name = name.trim().to_ascii_lowercase().replace([' ', '_'], "-");
             let fail = |cause| Error::on_line(number, cause);
             if let Some(&action) = Action::ALL.iter().find(|action| action.name() == name) {
-                let unknown = |name| fail(format!("no key, button or axis is called `{name}`"));
-                given.insert(action, parse_sources(value).map_err(unknown)?);
+                if given.insert(action, parse_sources(value).map_err(fail)?).is_some() {
+                    let message =
+                        format!("this replaces an earlier `{name}`; list all its keys on one line");
+                    warnings.push(Warning::new(Place::Line(number), message));
+                }
             } else if !bindings.set(&name, value.trim()).map_err(fail)? {
                 // It may come from a later release.
                 let message = format!("there is no action `{name}`; the line is ignored");
@@ -172,10 +179,22 @@ mod tests {
     }
 
     #[test]
+    fn keys_may_be_called_as_on_their_caps() {
+        let read = |keys: &str| Bindings::parse(format!("help = {keys}").as_bytes()).unwrap().value;
+        assert_eq!(
+            read("Esc, Page Up, PgDn, Del, Print Screen, Left Control, Numpad 8"),
+            read("Escape, PageUp, PageDown, Delete, PrintScreen, Left Ctrl, Keypad 8")
+        );
+    }
+
+    #[test]
     fn mistakes_are_named_with_their_line() {
         let error = |text: &str| Bindings::parse(text.as_bytes()).unwrap_err().to_string();
         assert_eq!(error("\nforward = Wq"), "line 2: no key, button or axis is called `Wq`");
         assert_eq!(error("dead-zone = nan"), "line 1: dead-zone must be a number from 0 to 0.9");
+        assert!(error("step-back = ,").contains("`Comma`"));
+        assert!(error("step-back = B, ,").contains("`Comma`"));
+        assert_eq!(Bindings::parse(b"forward = W,\nforward = Up").unwrap().warnings.len(), 1);
         assert!(error("version = 2").contains("reads version 1"));
         assert_eq!(Bindings::parse(b"flare = F").unwrap().warnings.len(), 1);
     }

@@ -25,6 +25,16 @@ const KEY_NAMES: [(Scancode, &str); 6] = [
     (Scancode::LAlt, "Left Alt"),
     (Scancode::RAlt, "Right Alt"),
 ];
+/// Other names that are read, as keyboards and the manual print them.
+const KEY_CAPS: [(Scancode, &str); 7] = [
+    (Scancode::Escape, "Esc"),
+    (Scancode::PageUp, "PgUp"),
+    (Scancode::PageDown, "PgDn"),
+    (Scancode::Insert, "Ins"),
+    (Scancode::Delete, "Del"),
+    (Scancode::LCtrl, "Left Control"),
+    (Scancode::RCtrl, "Right Control"),
+];
 
 /// A key, a button, or one direction of an axis. Keys go by their place on a US keyboard.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -61,13 +71,8 @@ impl Source {
             ("wheel", way @ ("up" | "down")) => Some(Control::Wheel(way == "up")),
             ("pad", part) => pad(part),
             ("stick", part) => stick(part),
-            _ => {
-                let renamed = KEY_NAMES.iter().find(|(_, ours)| ours.eq_ignore_ascii_case(&name));
-                renamed
-                    .map(|(key, _)| *key)
-                    .or_else(|| Scancode::from_name(&name))
-                    .map(Control::Key)
-            }
+            ("numpad", part) => key(&format!("keypad {part}")),
+            _ => key(&name),
         };
         control.map(Self)
     }
@@ -94,6 +99,13 @@ fn index(number: &str) -> Option<u8> {
 fn signed(name: &str) -> Option<(&str, bool)> {
     let positive = name.strip_suffix('+').map(|name| (name, true));
     positive.or_else(|| Some((name.strip_suffix('-')?, false)))
+}
+
+fn key(name: &str) -> Option<Control> {
+    let ours = KEY_NAMES.iter().chain(&KEY_CAPS).find(|(_, ours)| ours.eq_ignore_ascii_case(name));
+    // SDL writes `PageUp` and `CapsLock` as one word.
+    let sdl = || Scancode::from_name(name).or_else(|| Scancode::from_name(&name.replace(' ', "")));
+    ours.map(|(key, _)| *key).or_else(sdl).map(Control::Key)
 }
 
 fn mouse(part: &str) -> Option<Control> {
