@@ -71,6 +71,10 @@ fn covering_a_level_gives_each_room_a_case_that_passes_and_keeps_edited_ones() {
             Case::parse(&scratch.read(&format!("cases/day-room-00{room}-1.case"))).unwrap().value;
         assert!(matches!(case.viewpoint, Some(Viewpoint::Camera { room, .. }) if room == eye_in));
     }
+    std::fs::remove_file(scratch.path("cases/day-room-000-1.png")).unwrap();
+    let picture = scratch.path("cases/day-room-002-1.png");
+    std::fs::rename(&picture, picture.with_extension("PNG")).unwrap();
+    scratch.adit(&cover).exits(0).says("3 passed, 1 updated");
     let edited = [scratch.read("cases/day-room-001-1.case"), b"fov = 40".to_vec()].concat();
     scratch.write("cases/day-room-001-1.case", &edited);
     scratch.adit(&cover).exits(1).says("3 passed, 1 failed");

@@ -6,6 +6,7 @@ use adit_regress::{Case, Subject, Viewpoint, cover, path_from};
 use anyhow::Result;
 use clap::Args;
 
+use super::suite::expected_path;
 use crate::options::Options;
 use crate::output;
 use crate::source::{LoadedLevel, Mounts};
@@ -26,13 +27,13 @@ pub(super) struct Arguments {
 }
 
 impl Arguments {
-    /// Writes the cases that `folder` lacks, and returns their paths.
+    /// Writes the cases that `folder` lacks, and returns those that need a first picture.
     pub(super) fn write_cases(&self, folder: &Path, options: &Options) -> Result<Vec<PathBuf>> {
         let Some(file) = &self.cover else { return Ok(Vec::new()) };
         let (mounts, file) = (Mounts::new(options)?, file.as_deref());
         let (source, chosen) = mounts.choose(file, self.level.as_deref())?;
         let levels = if self.level.is_some() { &[chosen][..] } else { source.levels() };
-        let mut written = Vec::new();
+        let (mut written, mut undrawn) = (0, Vec::new());
         for level in levels {
             let loaded = source.load(level)?;
             let select =
@@ -45,15 +46,20 @@ impl Arguments {
             case.mounts = options.mounts.iter().map(|mount| path_from(folder, mount)).collect();
             for (name, description, viewpoint) in self.views_of(&loaded) {
                 let path = folder.join(format!("{name}.{}", Case::EXTENSION));
-                if !path.exists() {
+                let is_new = !path.exists();
+                if is_new {
                     (case.description, case.viewpoint) = (description, Some(viewpoint));
                     output::write_file(&path, &case.to_bytes()?)?;
-                    written.push(path);
+                    written += 1;
+                }
+                // An earlier run may have stopped between writing its cases and drawing them.
+                if is_new || !expected_path(&path).exists() {
+                    undrawn.push(path);
                 }
             }
         }
-        log::info!("wrote {} new cases to {}", written.len(), folder.display());
-        Ok(written)
+        log::info!("wrote {written} new cases to {}", folder.display());
+        Ok(undrawn)
     }
 
     /// The name, description and viewpoint of each case.

@@ -8,7 +8,7 @@ use adit_regress::{Case, Comparison, Picture};
 use anyhow::{Context, Result, ensure};
 
 use super::draw::Artist;
-use super::suite::Entry;
+use super::suite::{Entry, expected_path};
 use crate::{input, output};
 
 /// Draws a case and compares it, or with `accept` makes its picture the expected one.
@@ -30,7 +30,7 @@ pub(super) fn judge(entry: &Entry, artist: &mut Artist, accept: bool) -> CaseRes
 }
 
 fn compare(entry: &Entry, case: &Case, artist: &mut Artist, accept: bool) -> Result<CaseResult> {
-    let (actual, path) = (artist.draw(case)?, entry.expected_path());
+    let (actual, path) = (artist.draw(case)?, expected_path(&entry.path));
     let expected = read_expected(&path);
     let comparison = expected
         .as_ref()

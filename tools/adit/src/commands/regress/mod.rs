@@ -9,7 +9,7 @@ mod suite;
 use std::path::PathBuf;
 
 use adit_regress::report::{self, CaseResult, Status};
-use anyhow::Result;
+use anyhow::{Context, Result};
 use clap::Args;
 use serde_json::json;
 
@@ -47,7 +47,7 @@ pub(crate) struct Arguments {
 }
 
 pub(crate) fn run(arguments: &Arguments, options: &Options) -> Result<Outcome> {
-    let new_cases = arguments.cover.write_cases(&arguments.cases, options)?;
+    let undrawn = arguments.cover.write_cases(&arguments.cases, options)?;
     let suite = Suite::open(&arguments.cases, arguments.only.as_deref())?;
     let mut results = Vec::new();
     let mut adapter = String::new();
@@ -60,7 +60,7 @@ pub(crate) fn run(arguments: &Arguments, options: &Options) -> Result<Outcome> {
         adapter = artist.adapter();
         let bar = progress::bar(suite.entries.len() as u64, "drawing");
         for entry in bar.wrap_iter(suite.in_drawing_order()) {
-            let accept = arguments.update || new_cases.contains(&entry.path);
+            let accept = arguments.update || undrawn.contains(&entry.path);
             results.push(judge::judge(entry, &mut artist, accept));
         }
         results.sort_by(|a, b| a.name.cmp(&b.name));
@@ -75,8 +75,9 @@ pub(crate) fn run(arguments: &Arguments, options: &Options) -> Result<Outcome> {
     if let Some(path) = &arguments.junit {
         output::write_file(path, report::junit(&suite.name, &results).as_bytes())?;
     }
-    let page =
-        Failures::place(arguments.output.as_deref(), &suite).write(&suite, &adapter, &results)?;
+    let page = Failures::place(arguments.output.as_deref(), &suite)
+        .write(&suite, &adapter, &results)
+        .context("the failures cannot be saved; -o names another folder for them")?;
     let page = page.map(|page| page.display().to_string());
     if options.json {
         print_json(&to_json(&results, &adapter, page))?;

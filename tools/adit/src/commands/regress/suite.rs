@@ -59,10 +59,14 @@ impl Entry {
         });
         Self { name, path, case }
     }
+}
 
-    pub(super) fn expected_path(&self) -> PathBuf {
-        self.path.with_extension("png")
-    }
+/// The expected picture of the case at `path`. Its extension may be in capitals.
+pub(super) fn expected_path(path: &Path) -> PathBuf {
+    let upper = path.with_extension("PNG");
+    Some(path.with_extension("png"))
+        .filter(|usual| usual.exists() || !upper.exists())
+        .unwrap_or(upper)
 }
 
 /// Makes the paths of a case that lies in `folder` lead from the working folder.
