@@ -210,3 +210,12 @@ fn the_ports_two_word_sizes_give_one_picture() {
     });
     assert_eq!(pictures[0], pictures[1]);
 }
+
+#[test]
+fn a_quiet_recording_of_an_unpacked_missions_second_level_plays_in_that_level() {
+    let scratch = Scratch::new();
+    scratch.adit(&["hog", "extract", "adit.mn3", "-o", "work"]).exits(0);
+    let record = ["play", "work", "--level", "2", "--headless", "--seconds", "0.1", "-q"];
+    scratch.adit(&[&record[..], &["--record", "work/a.dem"]].concat()).exits(0);
+    scratch.adit(&["demo", "info", "work/a.dem"]).exits(0).says("depot.d3l");
+}

@@ -75,10 +75,10 @@ impl Source {
         self.0.package.mission()
     }
 
-    /// What a demo calls it: the mission's archive, or else the level's own file.
-    pub(crate) fn mission_file(&self) -> &str {
+    /// The name of the HOG2 archive that holds the levels, if one does.
+    pub(crate) fn archive_name(&self) -> Option<&str> {
         let mount = self.0.package.mount();
-        if mount.directory().is_some() { mount.name() } else { self.levels()[0].file.name() }
+        mount.directory().map(|_| mount.name())
     }
 
     /// What the game would choke on in the archive and its description. Nothing has logged these.

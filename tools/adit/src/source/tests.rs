@@ -148,7 +148,10 @@ fn a_demos_mission_is_found_installed_mounted_or_beside_it() {
     ] {
         assert_eq!(found.unwrap().level("2").unwrap().file.name(), "deep.d3l");
     }
-    assert_eq!(bare.find_mission("stray.mn3", Some(&beside)).unwrap().mission_file(), "stray.d3l");
+    assert_eq!(
+        bare.find_mission("stray.mn3", Some(&beside)).unwrap().levels()[0].file.name(),
+        "stray.d3l"
+    );
     assert!(bare.find_mission("seam.mn3", None).is_err());
 }
 

@@ -65,8 +65,9 @@ impl DemoFile {
             Some(file) => {
                 // A zip may hold several missions.
                 let mut sources = mounts.open_all(Some(file))?;
-                let is_named =
-                    |source: &Source| names::same(source.mission_file(), &header.mission);
+                let is_named = |source: &Source| {
+                    source.archive_name().is_some_and(|name| names::same(name, &header.mission))
+                };
                 let named = sources.iter().position(is_named);
                 sources.swap_remove(named.unwrap_or(0))
             }

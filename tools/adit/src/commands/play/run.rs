@@ -124,8 +124,9 @@ impl<'a> Run<'a> {
     }
 
     pub(super) fn start_recording(&mut self, path: &Path) -> Result<()> {
-        let mut header =
-            Header::new(self.loaded.source.mission_file(), self.loaded.number.try_into()?);
+        let LoadedLevel { source, name, number, .. } = &self.loaded;
+        // A mission that is not packed has no name that a demo could store.
+        let mut header = Header::new(source.archive_name().unwrap_or(name), (*number).try_into()?);
         header.word_size = match self.arguments.word_size {
             WordSize::Retail => adit_demo::WordSize::Bits32,
             WordSize::Port => adit_demo::WordSize::Bits64,
@@ -136,7 +137,8 @@ impl<'a> Run<'a> {
 
     fn save_recording(&mut self) -> Result<()> {
         if let Some(recording) = self.recording.take() {
-            log::info!("{}", recording.save(&self.world)?);
+            let saved = recording.save(&self.world)?;
+            log::info!("{saved}");
         }
         Ok(())
     }
