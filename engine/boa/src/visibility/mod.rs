@@ -36,6 +36,7 @@ mod space;
 mod survey;
 
 use adit_level::Level;
+use rayon::prelude::*;
 
 use self::bits::Pairs;
 pub use self::explain::{Sight, Sightline};
@@ -98,7 +99,11 @@ pub fn compute(
     settings: &Settings,
     progress: &(dyn Fn(usize, usize) + Sync),
 ) -> Visibility {
-    Solver::new(level, settings).table(progress)
+    let solver = Solver::new(level, settings);
+    let table = solver.table(progress);
+    // Freeing every wall takes long enough to show on one thread.
+    solver.space.areas.into_par_iter().for_each(drop);
+    table
 }
 
 /// A level made ready for questions about sight.

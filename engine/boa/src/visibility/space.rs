@@ -151,6 +151,7 @@ impl<'a> Space<'a> {
         let rooms: Vec<(usize, &Room)> = level.rooms.iter().collect();
         let parts: Vec<(Vec<Wall>, Vec<Gate>)> = rooms
             .par_iter()
+            .with_max_len(1)
             .map(|&(number, room)| {
                 let vertices: Vec<DVec3> = room.vertices.iter().map(|v| v.as_dvec3()).collect();
                 (walls_of(number, room, &vertices, settings), gates_of(level, number, &vertices))
@@ -164,7 +165,7 @@ impl<'a> Space<'a> {
         }
         let gates = paired(gates);
         let first_exit = |area: usize| gates.partition_point(|gate| gate.from < area);
-        let areas = walls.into_par_iter().enumerate().map(|(area, walls)| {
+        let areas = walls.into_par_iter().with_max_len(1).enumerate().map(|(area, walls)| {
             let exits = first_exit(area)..first_exit(area + 1);
             let polygons = walls.iter().map(|wall| &wall.polygon);
             let polygons = polygons.chain(gates[exits.clone()].iter().map(|gate| &gate.polygon));

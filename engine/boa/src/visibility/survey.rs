@@ -17,6 +17,8 @@ use super::space::{Gate, Space};
 
 /// The work that a level's gates share, in the prover's units: a few seconds of one core.
 const WORK: i64 = 180_000_000;
+/// A level with more rooms than the game takes gets more work, in proportion.
+const ROOMS_FOR_WORK: usize = 400;
 /// The least and the most of it that one gate gets in a round.
 const WORK_PER_GATE: (i64, i64) = (6_000, 2_000_000);
 
@@ -36,7 +38,8 @@ pub(super) fn run(
     let size = space.areas.len();
     in_turn(space.gates.len(), |gate| rays::shoot(space, gate, simd, pairs));
     let mut jobs = first_jobs(space, pairs);
-    let (mut work, mut share) = (WORK, 0);
+    let mut work = WORK / ROOMS_FOR_WORK as i64 * space.outdoors().max(ROOMS_FOR_WORK) as i64;
+    let mut share = 0;
     // Most gates need little. What they leave goes to the rest, if that makes a difference.
     while !jobs.is_empty() {
         let next_share = (work / jobs.len() as i64).clamp(WORK_PER_GATE.0, WORK_PER_GATE.1);
@@ -89,7 +92,7 @@ impl Job<'_> {
     ) -> (Self, i64) {
         let (size, from) = (space.areas.len(), self.source.from);
         let open = Bits::those(size, |area| self.open.has(area) && !known.has(from, area));
-        let mut budget = Budget { total: share, walls: share / 2, proof: share / 6 };
+        let mut budget = Budget { total: share, walls: share / 2, proof: share / 5 };
         let mut undecided = Bits::none(size);
         if !open.is_empty() {
             flow::walk(space, self.source, open, &mut budget, simd, |arrival| {

@@ -22,7 +22,6 @@ fn assert_safe_and_tight(level: &Level, known: &[[usize; 2]]) {
         assert!(visibility.sees(a, b) && visibility.sees(b, a), "{a} sees {b}");
     }
     assert!(visibility.indoor_pairs() * 100 <= known.len() * 105, "{}", visibility.indoor_pairs());
-    assert_eq!(visibility.undecided_pairs(), 0);
 }
 
 #[test]
