@@ -49,7 +49,7 @@ fn mission() -> Result<Vec<u8>> {
 }
 
 fn generated() -> Result<[(PathBuf, Vec<u8>); 2]> {
-    let folder = adit_testkit::repository().join("tests/render");
+    let folder = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).with_file_name("render");
     Ok([(folder.join("rooms.mn3"), mission()?), (folder.join("fighter.pof"), fighter::model()?)])
 }
 
