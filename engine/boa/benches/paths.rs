@@ -3,7 +3,7 @@
 use std::hint::black_box;
 use std::time::Instant;
 
-use adit_boa::{Options, Table, Textures};
+use adit_boa::{Options, Table, Textures, visibility};
 use adit_builder::{Builder, generate};
 use adit_level::Level;
 
@@ -68,7 +68,28 @@ fn generated_levels() {
     }
 }
 
+/// Corridors with the rooms and faces of Polaris, and with ten times as many.
+fn ten_times_polaris() {
+    println!("\nrooms  faces     load  inspect    paths  visibility    write (1 thread, ms)");
+    for times in [1, 10] {
+        let (rooms, faces) = (108 * times, 6356 * times);
+        let level = generate::corridors(rooms, faces, 1).build().unwrap();
+        let bytes = level.to_bytes().unwrap();
+        let time = |work: &(dyn Fn(Level) + Sync)| median(1, 5, || level.clone(), work);
+        let load = median(1, 5, || (), |()| Level::parse(&bytes));
+        let inspect = time(&|level| drop(level.geometry_faults()));
+        let paths = time(&|mut level| drop(Table::build(&mut level, &Textures::default())));
+        let sight =
+            time(&|level| drop(visibility::compute(&level, &Default::default(), &|_, _| {})));
+        let write = time(&|level| drop(level.to_bytes()));
+        println!(
+            "{rooms:5} {faces:6} {load:8.1} {inspect:8.1} {paths:8.1} {sight:11.1} {write:8.1}"
+        );
+    }
+}
+
 fn main() {
     real_levels();
+    ten_times_polaris();
     generated_levels();
 }
