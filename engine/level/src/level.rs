@@ -11,9 +11,9 @@ use crate::{
 /// A Descent 3 level.
 ///
 /// A level that was read, or that passes [`Level::validate`], can be indexed freely by
-/// [`Corner::vertex`](crate::Corner::vertex), [`Face::portal`], [`Portal::face`], [`Portal::room`]
-/// and a [`Trigger`]'s room and face. The game tolerates strays among the other references, so
-/// those only draw a warning: look them up with `get` or with the methods that return an `Option`.
+/// [`Corner::vertex`](crate::Corner::vertex), [`Face::portal`], [`Portal::face`] and
+/// [`Portal::room`]. The game tolerates strays among the other references, so those only draw a
+/// warning: look them up with `get` or with the methods that return an `Option`.
 /// Coordinates that are not finite draw a warning too, and faces may have fewer than three corners.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Level {
@@ -140,6 +140,12 @@ impl Level {
     pub fn twin(&self, portal: &Portal) -> Option<(&Room, &Portal)> {
         let room = self.rooms.get(portal.room?)?;
         Some((room, room.portals.get(portal.twin?)?))
+    }
+
+    /// The face that carries a trigger, with its room.
+    pub fn trigger_face(&self, trigger: &Trigger) -> Option<(&Room, &Face)> {
+        let room = self.rooms.get(trigger.room)?;
+        Some((room, room.faces.get(trigger.face)?))
     }
 
     /// The lightmap page of a face, if it is lit and the page exists.

@@ -13,10 +13,6 @@ impl Level {
         for (number, room) in self.rooms.iter() {
             self.require_room_indices(room).within(|| format!("room {number}"))?;
         }
-        for (index, trigger) in self.triggers.iter().enumerate() {
-            let face = |room: &Room| require(trigger.face, room.faces.len(), "face");
-            self.require_room(trigger.room).and_then(face).within(|| format!("trigger {index}"))?;
-        }
         let mut strays = Strays::default();
         self.rooms.iter().for_each(|(number, room)| self.note_room(number, room, &mut strays));
         self.note_lightmaps(&mut strays);
@@ -116,6 +112,13 @@ impl Level {
 
     fn note_gameplay(&self, strays: &mut Strays) {
         const NO_PLACE: &str = "it names a room or cell that does not exist";
+        for (index, trigger) in self.triggers.iter().enumerate() {
+            if self.trigger_face(trigger).is_none() {
+                strays.note("its face does not exist, so it never fires", || {
+                    format!("trigger {index}")
+                });
+            }
+        }
         for (index, wind) in self.winds.iter().enumerate() {
             if self.rooms.get(wind.room).is_none() {
                 strays.note(NO_PLACE, || format!("wind {index}"));

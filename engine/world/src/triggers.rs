@@ -35,9 +35,10 @@ impl World {
         let level = self.level();
         let area = |room: usize| Some(room).filter(|&room| !level.rooms[room].is_external());
         let triggers = level.triggers.iter().enumerate().filter(move |(_, trigger)| {
-            let room = &level.rooms[trigger.room];
-            let beyond = room.faces[trigger.face].portal.and_then(|p| room.portals[p].room);
-            area(trigger.room) == from && beyond.is_some_and(|beyond| area(beyond) == to)
+            let beyond = level
+                .trigger_face(trigger)
+                .and_then(|(room, face)| room.portals[face.portal?].room);
+            beyond.is_some_and(|beyond| area(trigger.room) == from && area(beyond) == to)
         });
         triggers.map(|(number, _)| number)
     }

@@ -51,12 +51,11 @@ fn a_small_file_cannot_unpack_to_fill_the_memory() {
 
 #[test]
 fn indices_that_users_rely_on_are_errors_that_name_their_place() {
-    let edits: [(Edit, &str); 5] = [
+    let edits: [(Edit, &str); 4] = [
         (|it| it.rooms[2].faces[4].corners[0].vertex = 8, "room 2, face 4: it names vertex 8"),
         (|it| it.rooms[0].faces[3].portal = Some(1), "room 0, face 3: it names portal 1"),
         (|it| it.rooms[0].portals[0].face = 6, "room 0, portal 0: it names face 6"),
         (|it| it.rooms[0].portals[0].room = Some(1), "room 0, portal 0: it names room 1"),
-        (|it| it.triggers[0].face = 9, "trigger 0: it names face 9"),
     ];
     for (edit, expected) in edits {
         let error = edited(edit).validate().unwrap_err().to_string();
@@ -66,7 +65,9 @@ fn indices_that_users_rely_on_are_errors_that_name_their_place() {
 
 #[test]
 fn strays_that_the_game_survives_load_with_a_warning() {
-    let edits: [(Edit, &str); 7] = [
+    let edits: [(Edit, &str); 9] = [
+        (|it| it.triggers[0].face = 9, "trigger 0: its face"),
+        (|it| it.triggers[0].room = 1, "trigger 0: its face"),
         (|it| it.rooms[2].faces[2].lightmap = Some(1), "room 2, face 2: its lightmap"),
         (|it| it.texture_names.clear(), "(and 11 more like it)"),
         (|it| it.rooms[0].vertices[3].y = f32::NAN, "room 0, vertex 3"),

@@ -136,7 +136,9 @@ impl World {
             GoalItemKind::OBJECT => Some(Destination::Object(Handle(item.target.cast_unsigned()))),
             GoalItemKind::TRIGGER => {
                 let trigger = self.level().triggers.get(index?)?;
-                Some(self.beyond_face(trigger.room, trigger.face))
+                self.level()
+                    .trigger_face(trigger)
+                    .map(|_| self.beyond_face(trigger.room, trigger.face))
             }
             GoalItemKind::TERRAIN_CELL => self.nearest_threshold(traveller, true),
             GoalItemKind::ANY_ROOM => self.nearest_threshold(traveller, false),

@@ -39,6 +39,20 @@ fn refusal(level: Level, start: Option<usize>) -> String {
 }
 
 #[test]
+fn a_trigger_whose_face_is_gone_is_not_flown_to_and_never_fires() {
+    for (room, face) in [(1, 999), (999, 0)] {
+        let mut level = furnished();
+        (level.triggers[0].room, level.triggers[0].face) = (room, face);
+        let item = &mut level.goals.list[0].items[0];
+        (item.kind, item.target) = (adit_level::GoalItemKind::TRIGGER, 0);
+        let mut world = World::new(Arc::new(level), Arc::default(), &Settings::default()).unwrap();
+        fly(&mut world, "fly to room 2");
+        assert!(!world.take_happenings().contains(&Happening::TriggerFired(0)));
+        exercise(&mut world);
+    }
+}
+
+#[test]
 fn a_level_without_a_usable_start_is_refused() {
     assert_eq!(refusal(Level::default(), None), "the level has no player start");
     assert_eq!(refusal(furnished(), Some(5)), "the level has no player start 5; it has [0]");
