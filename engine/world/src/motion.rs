@@ -162,14 +162,6 @@ impl World {
         Some(())
     }
 
-    pub(crate) fn fire_crossed(&mut self, mut triggers: Vec<usize>, by: Handle) {
-        triggers.sort_unstable();
-        triggers.dedup();
-        for number in triggers {
-            self.fire_trigger(number, by);
-        }
-    }
-
     /// Goes as far as the next contact and answers it. `None` ends the move.
     fn pass(&mut self, slide: &mut Slide) -> Option<()> {
         use PhysicsFlags as F;

@@ -52,7 +52,16 @@ impl World {
         }
     }
 
-    pub(crate) fn fire_trigger(&mut self, number: usize, by: Handle) {
+    /// Fires the triggers that a move has crossed, each once and in their order.
+    pub(crate) fn fire_crossed(&mut self, mut triggers: Vec<usize>, by: Handle) {
+        triggers.sort_unstable();
+        triggers.dedup();
+        for number in triggers {
+            self.fire_trigger(number, by);
+        }
+    }
+
+    fn fire_trigger(&mut self, number: usize, by: Handle) {
         let trigger = &self.fixed.level.triggers[number];
         let (room, face) = (trigger.room, trigger.face);
         let is_off = self.triggers[number].intersects(TriggerFlags::DISABLED | TriggerFlags::SPENT);
