@@ -10,7 +10,6 @@ use super::{
 };
 use crate::{Controls, Outcome, STEPS_PER_SECOND};
 
-const MOST_BYTES: usize = 32 << 20;
 /// The longest that a whole flight can last: a day of game time.
 const MOST_SECONDS: f64 = 86_400.0;
 const FLY_SECONDS: f64 = 120.0;
@@ -19,11 +18,14 @@ const FACE_SECONDS: f64 = 10.0;
 type Result<T> = std::result::Result<T, String>;
 
 impl FlightInput {
+    /// The most bytes that a file may have.
+    pub const MAX_FILE_SIZE: usize = 32 << 20;
+
     /// Reads a flight file of up to 32 MB and a day of game time. One that states no version is
     /// of version 1.
     pub fn parse(bytes: &[u8]) -> adit_bytes::Result<Parsed<Self>> {
         FileKind::expect_text(bytes, "a flight file")?;
-        if bytes.len() > MOST_BYTES {
+        if bytes.len() > Self::MAX_FILE_SIZE {
             return Err(Error::new(
                 ErrorKind::TooLarge,
                 Place::Whole,

@@ -9,7 +9,6 @@ use clap::Args;
 use crate::input::read_file;
 use crate::picture::parse_size;
 
-const LARGEST_BINDINGS: usize = 1 << 20;
 const FULL_VOLUME: u8 = 100;
 
 #[derive(Clone, Debug, Default, Args)]
@@ -60,7 +59,7 @@ impl WindowArgs {
         else {
             return Ok(Bindings::default());
         };
-        let parsed = Bindings::parse(&read_file(&path, LARGEST_BINDINGS)?);
+        let parsed = Bindings::parse(&read_file(&path, Bindings::MAX_FILE_SIZE)?);
         Ok(parsed.with_context(|| path.display().to_string())?.logged(path.display()))
     }
 

@@ -8,7 +8,6 @@ use adit_bytes::{Error, ErrorKind, FileKind, Parsed, Place, Result, Warning, tex
 use crate::{Action, Group, Source};
 
 const VERSION: u32 = 1;
-const MOST_BYTES: usize = 1 << 20;
 
 /// Which sources do what, and how strongly.
 #[derive(Clone, Debug, PartialEq)]
@@ -45,10 +44,13 @@ impl Default for Bindings {
 }
 
 impl Bindings {
+    /// The most bytes that a file may have.
+    pub const MAX_FILE_SIZE: usize = 1 << 20;
+
     /// Reads a bindings file. Actions that it leaves out keep their defaults, less the sources
     /// that it gives to an action of the same situation.
     pub fn parse(bytes: &[u8]) -> Result<Parsed<Self>> {
-        if bytes.len() > MOST_BYTES {
+        if bytes.len() > Self::MAX_FILE_SIZE {
             return Err(Error::new(
                 ErrorKind::TooLarge,
                 Place::Whole,

@@ -23,8 +23,6 @@ use crate::source::LevelArgs;
 use crate::terminal::print_text;
 use crate::viewer::WindowArgs;
 
-const LARGEST_INPUT: usize = 64 << 20;
-
 #[derive(Clone, Debug, Default, Args)]
 pub(crate) struct PlayArgs {
     #[command(flatten)]
@@ -127,7 +125,7 @@ pub(crate) fn built_in(display: &Display, options: &Options) -> Result<Outcome> 
 
 fn play(display: Option<&Display>, arguments: &PlayArgs, options: &Options) -> Result<Outcome> {
     let flight = arguments.input.as_ref().map(|path| {
-        let parsed = FlightInput::parse(&read_file(path, LARGEST_INPUT)?);
+        let parsed = FlightInput::parse(&read_file(path, FlightInput::MAX_FILE_SIZE)?);
         anyhow::Ok(parsed.with_context(|| path.display().to_string())?.logged(path.display()))
     });
     let mut run = Run::start(arguments, flight.transpose()?, options)?;
