@@ -1,6 +1,7 @@
 //! Triggers, paths, goals and the other small tables that drive play.
 
 use glam::Vec3;
+use serde::{Deserialize, Serialize};
 
 use crate::{Location, Name, codes, flags};
 
@@ -116,7 +117,7 @@ pub struct ForceField {
 }
 
 /// A level's goals.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Goals {
     /// The goals, in file order.
     pub list: Vec<Goal>,
@@ -135,7 +136,7 @@ flags! {
 }
 
 /// Something that the player must or may do.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Goal {
     /// Its state, and what completes it.
     pub flags: GoalFlags,
@@ -188,7 +189,7 @@ flags! {
 }
 
 /// One thing that a [`Goal`] concerns.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct GoalItem {
     /// What `target` names.
     pub kind: GoalItemKind,

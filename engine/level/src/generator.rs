@@ -1,11 +1,12 @@
 //! What brings new objects into a level: generators and wildlife.
 
 use glam::Vec3;
+use serde::{Deserialize, Serialize};
 
 use crate::{Handle, Location, Name, codes, flags};
 
 /// A source of new objects ("matcen").
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Generator {
     /// The name that scripts know it by.
     pub name: Name,
@@ -116,7 +117,7 @@ flags! {
 }
 
 /// A point that a [`Generator`]'s effect comes from. Editors write x in place of z in both vectors.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct SpawnPoint {
     /// A face of the anchor room or a gun of the anchor object, or −1.
     pub source: i32,
@@ -127,7 +128,7 @@ pub struct SpawnPoint {
 }
 
 /// Something that a [`Generator`] makes.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Product {
     /// The name of a generic object.
     pub kind: Name,
@@ -142,7 +143,7 @@ pub struct Product {
 }
 
 /// The run-time state of a [`Generator`].
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct GeneratorProgress {
     /// Objects made so far.
     pub made: i32,

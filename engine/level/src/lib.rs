@@ -59,6 +59,8 @@ macro_rules! flags {
         bitflags::bitflags! {
             $(#[$doc])*
             #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+            #[derive(serde::Serialize, serde::Deserialize)]
+            #[serde(transparent)]
             pub struct $name: $bits {
                 $($(#[doc = $about])* const $flag = $value;)*
                 const _ = !0;
@@ -73,6 +75,7 @@ macro_rules! codes {
     ($(#[$doc:meta])* $name:ident: $bits:ty { $($(#[$about:meta])* $code:ident = $value:expr;)* }) => {
         $(#[$doc])*
         #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+        #[derive(serde::Serialize, serde::Deserialize)]
         pub struct $name(pub $bits);
 
         impl $name {

@@ -4,12 +4,13 @@ use std::borrow::Cow;
 use std::fmt;
 
 use adit_bytes::text;
+use serde::{Deserialize, Serialize};
 
 /// A string from a level. Levels declare no character set, so the bytes are kept as they are.
 ///
 /// [`Display`](fmt::Display) escapes control characters; [`Name::text`] does not.
-#[derive(Clone, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub struct Name(Box<[u8]>);
+#[derive(Clone, Default, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct Name(#[serde(with = "serde_bytes")] Box<[u8]>);
 
 impl Name {
     /// The stored bytes, without a NUL.

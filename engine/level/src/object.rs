@@ -1,11 +1,12 @@
 //! Placed objects.
 
 use glam::{Mat3, Vec2, Vec3};
+use serde::{Deserialize, Serialize};
 
 use crate::{Name, codes, flags};
 
 /// What a position is in.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Location {
     /// A room, by number.
     Room(usize),
@@ -46,7 +47,9 @@ impl Default for Location {
 }
 
 /// Names an object for scripts and goals: its slot, and how often that slot has been used.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize,
+)]
 pub struct Handle(pub u32);
 
 impl Handle {

@@ -1,6 +1,7 @@
 //! Rooms, their faces and their portals.
 
 use glam::{Vec2, Vec3};
+use serde::{Deserialize, Serialize};
 
 use crate::{Name, flags};
 
@@ -313,7 +314,7 @@ impl LightGrid {
 }
 
 /// Fog in a room.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Fog {
     /// The distance at which nothing shows through.
     pub depth: f32,

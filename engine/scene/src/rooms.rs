@@ -1,6 +1,7 @@
 //! What scripts and play change in rooms.
 
 use glam::Vec3;
+use serde::{Deserialize, Serialize};
 
 use crate::Name;
 
@@ -28,7 +29,7 @@ pub struct RoomChange {
 }
 
 /// How a face differs from the level file.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct FaceChange {
     /// The texture page that it shows instead of its own.

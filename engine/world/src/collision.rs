@@ -3,7 +3,7 @@
 use adit_formats::image::PixelFormat;
 use adit_formats::table::TextureFlags;
 use adit_level::sweep::Sweep;
-use adit_level::{Bounds, FaceFlags, Handle, Location, ObjectType};
+use adit_level::{FaceFlags, Handle, Location, ObjectType};
 use bitflags::bitflags;
 use glam::{Vec2, Vec3};
 
@@ -165,15 +165,16 @@ impl World {
     ) -> Option<Contact> {
         let reach = Reach::new(sweep);
         let is_near = |object: &&Object| {
-            let (center, area) = (object.position(), object.location.room());
+            let area = object.location.room();
             // Models reach out of their rooms, as doors always do.
             let adjoins = || areas.iter().any(|&from| self.fixed.space.adjoins(from, area));
             let pokes_in = || object.object_type() != ObjectType::POWERUP && adjoins();
-            reach.meets(Bounds { min: center, max: center }.grown(object.radius))
+            reach.meets(object.bounds())
                 && (areas.contains(&area) || object.kind.shape.is_some() && pokes_in())
         };
         let mut nearest = None;
-        for object in self.objects().filter(is_near).filter(|o| o.is_tangible() && stops(o)) {
+        let near = self.objects_within(reach.bounds).filter(|object| object.is_tangible());
+        for object in near.filter(is_near).filter(|object| stops(object)) {
             if let Some(hit) = self.hit_object(sweep, object) {
                 Contact::new(hit, Surface::Object(object.handle)).keep_if_sooner(&mut nearest);
             }

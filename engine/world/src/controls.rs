@@ -2,12 +2,13 @@
 
 use bitflags::bitflags;
 use glam::Vec3;
+use serde::{Deserialize, Serialize};
 
 /// The game lets the nose move at three quarters of the rate of the other axes.
 pub(crate) const PITCH_LIMIT: f32 = 0.75;
 
 /// The pilot's input for one step. Axes run from -1 to 1; the world clamps them.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Controls {
     /// Thrust: positive is forward.
@@ -40,7 +41,8 @@ pub struct Controls {
 
 bitflags! {
     /// The controls that a script leaves to the pilot.
-    #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+    #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+    #[serde(transparent)]
     pub struct ControlMask: u32 {
         /// Forward thrust.
         const FORWARD = 0x1;

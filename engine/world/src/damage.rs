@@ -4,6 +4,7 @@ use adit_formats::table::{GenericFlags, GenericPage, PhysicsFlags, named};
 use adit_level::{Handle, Location, ObjectType};
 use bitflags::bitflags;
 use glam::Vec3;
+use serde::{Deserialize, Serialize};
 
 use crate::{
     Event, Happening, Movement, Pose, Probe, Receiver, STEP_SECONDS, Timed, World, sounds,
@@ -16,7 +17,7 @@ const DROP_SPEED: f32 = 15.0;
 const MOST_DROPS: i16 = 32;
 
 /// How harm is done.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum DamageKind {
     /// By a script or a silent room. Difficulty does not scale it.
@@ -41,7 +42,7 @@ pub enum DamageKind {
 }
 
 /// Harm to be done, for [`World::damage`].
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Damage {
     /// Hit points, before armour and difficulty.
@@ -63,7 +64,8 @@ impl Damage {
 
 bitflags! {
     /// The manner of a [`Death`]. The values are those of scripts and table pages.
-    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+    #[serde(transparent)]
     pub struct DeathFlags: u32 {
         /// Arcs play over it during the delay.
         const SPARKS = 0x4;
@@ -104,7 +106,7 @@ impl DeathFlags {
 }
 
 /// A way to die, for [`World::kill`].
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Death {
     /// What happens.
     pub flags: DeathFlags,
@@ -112,7 +114,7 @@ pub struct Death {
     pub delay: f32,
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(crate) struct Dying {
     pub(crate) death: Death,
     pub(crate) seconds: f32,
@@ -120,7 +122,7 @@ pub(crate) struct Dying {
 }
 
 /// A blast whose reach grows to its radius, harming each object once.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Blast {
     pub(crate) center: Vec3,
     pub(crate) location: Location,

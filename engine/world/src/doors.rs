@@ -1,7 +1,8 @@
 //! Doors: small rooms, each holding an object whose model opens and shuts.
 
 use adit_formats::table::{DoorPage, named};
-use adit_level::{DoorFlags, Handle, Location, ObjectType};
+use adit_level::{DoorFlags, Handle, ObjectType};
+use serde::{Deserialize, Serialize};
 
 use crate::objects::SHOT;
 use crate::{Event, Happening, Object, Receiver, STEP_SECONDS, World, sounds};
@@ -10,7 +11,7 @@ use crate::{Event, Happening, Object, Receiver, STEP_SECONDS, World, sounds};
 pub(crate) const PASSABLE_OPENING: f32 = 0.7;
 
 /// What a door is doing.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum DoorMotion {
     /// Nothing.
@@ -26,7 +27,7 @@ pub enum DoorMotion {
 }
 
 /// The state of a door. The public fields may be changed at any time.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct Door {
     /// Whether it is locked, closes by itself, and so on.
     pub flags: DoorFlags,
@@ -222,11 +223,9 @@ impl World {
         let (handle, before) = (door.object?, door.motion);
         let kind = self.object(handle)?.kind.clone();
         let is_in_the_way = |object: &Object| {
-            object.location == Location::Room(room)
-                && object.handle != handle
-                && (object.is_tangible() || object.object_type() == SHOT)
+            object.handle != handle && (object.is_tangible() || object.object_type() == SHOT)
         };
-        let is_empty = !self.objects().any(is_in_the_way);
+        let is_empty = !self.objects_in(Some(room)).any(is_in_the_way);
         let door = self.door_mut(handle)?;
         door.advance(STEP_SECONDS, kind.door()?, is_empty);
         match (before, door.motion) {

@@ -25,6 +25,13 @@ pub enum Happening {
     ObjectSoundsStopped(Handle),
     /// All sounds on this object change to this volume.
     ObjectSoundVolume(Handle, f32),
+    /// Speech starts, and cuts off the speech before it.
+    Speech {
+        /// The name of an `.osf` file.
+        file: String,
+        /// From 0 to 1.
+        volume: f32,
+    },
     /// A shot has left a gun.
     ShotFired {
         /// The new object.
@@ -122,7 +129,7 @@ impl World {
 
     /// Shows text to the pilot.
     pub fn show(&mut self, message: Message) {
-        let number = self.recent_messages.back().map_or(1, |(latest, _)| latest + 1);
+        let number = self.recent_messages.back().map_or(1, |(latest, _)| latest.saturating_add(1));
         self.recent_messages.push_back((number, message.text.clone()));
         if self.recent_messages.len() > MOST_RECENT_MESSAGES {
             self.recent_messages.pop_front();
@@ -130,20 +137,11 @@ impl World {
         self.report(Happening::Message(message));
     }
 
-    /// Shows the pilot a countdown from this many seconds, or takes it away.
-    pub fn set_countdown(&mut self, seconds: Option<f32>) {
-        self.deadline = seconds.map(|seconds| self.time() + seconds);
-    }
-
-    /// The seconds left on the countdown, until it runs out.
-    pub fn countdown(&self) -> Option<f32> {
-        Some(self.deadline? - self.time()).filter(|&left| left > 0.0)
-    }
-
     pub(crate) fn report(&mut self, happening: Happening) {
         if self.happenings.len() >= 2 * MOST_KEPT {
             self.happenings.drain(..MOST_KEPT);
         }
+        self.loops.note(&happening);
         self.happenings.push(happening);
     }
 

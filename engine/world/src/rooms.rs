@@ -5,12 +5,13 @@ use adit_boa::Table;
 use adit_formats::table::TextureFlags;
 use adit_level::{Fog, Level, Name, PortalFlags, Room, RoomFlags};
 use glam::Vec3;
+use serde::{Deserialize, Serialize};
 
 use crate::doors::Door;
 use crate::{Happening, STEP_SECONDS, World, sounds};
 
 /// The state of a room. The public fields may be changed at any time.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct RoomState {
     /// Adds sixteen times itself to the speed at which things drift.
     pub wind: Vec3,

@@ -1,5 +1,6 @@
 //! The running level, and the order of a step.
 
+use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::rc::Rc;
 use std::sync::Arc;
@@ -9,13 +10,15 @@ use adit_formats::table::ShipPage;
 use adit_level::{Generator, Goals, Handle, Level, PortalFlags, TriggerFlags};
 use adit_scene::FaceChange;
 use glam::Vec3;
+use serde::{Deserialize, Serialize};
 
+use crate::cues::Cues;
 use crate::damage::Blast;
 use crate::effects::Effects;
 use crate::objects::kind::Kind;
 use crate::objects::{SHOT, Store};
 use crate::rooms::Material;
-use crate::sound::Ambience;
+use crate::sound::{Ambience, Loops};
 use crate::space::Space;
 use crate::{
     Controls, Damage, DamageKind, Event, Happening, Player, Receiver, RoomState, Scripts, sounds,
@@ -29,7 +32,7 @@ pub const STEP_SECONDS: f32 = 1.0 / STEPS_PER_SECOND as f32;
 const CLOAKED_OPACITY: f32 = 0.1;
 
 /// How a level ended.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Outcome {
     /// The mission goes on to the next level.
     Won,
@@ -51,40 +54,32 @@ pub(crate) struct Fixed {
     pub(crate) difficulty: usize,
 }
 
-/// A running level.
-///
-/// A clone is a saved state: it shares the level and the scripts, and goes on alike from there.
-#[derive(Clone)]
-pub struct World {
-    pub(crate) fixed: Arc<Fixed>,
-    pub(crate) scripts: Rc<dyn Scripts>,
-    pub(crate) event_depth: usize,
-    pub(crate) is_started: bool,
-    pub(crate) is_stepping: bool,
-    pub(crate) steps: u64,
-    pub(crate) outcome: Option<Outcome>,
-    pub(crate) random: fastrand::Rng,
-    pub(crate) objects: Store,
-    pub(crate) kinds: BTreeMap<(u8, String), Arc<Kind>>,
-    pub(crate) player: Player,
-    pub(crate) rooms: Vec<Option<RoomState>>,
-    pub(crate) portals: BTreeMap<(usize, usize), PortalFlags>,
-    pub(crate) faces: BTreeMap<(usize, usize), FaceChange>,
-    pub(crate) triggers: Vec<TriggerFlags>,
-    pub(crate) goals: Goals,
-    pub(crate) matcens: Vec<Generator>,
-    pub(crate) blasts: Vec<Blast>,
-    pub(crate) effects: Effects,
-    pub(crate) ambience: Ambience,
-    pub(crate) sounds_started: u32,
-    pub(crate) last_sounded: BTreeMap<&'static str, f32>,
-    /// When the countdown on show runs out.
-    pub(crate) deadline: Option<f32>,
-    pub(crate) happenings: Vec<Happening>,
-    pub(crate) notices: Vec<(String, f32)>,
+// Every field here is saved. One added after a release needs `#[serde(default)]`.
+crate::save::world_with_state! {
+    is_started: bool,
+    steps: u64,
+    outcome: Option<Outcome>,
+    #[serde(with = "crate::save::random")]
+    random: fastrand::Rng,
+    objects: Store,
+    player: Player,
+    #[serde(deserialize_with = "crate::save::at_most::<_, _, 65536>")]
+    rooms: Vec<Option<RoomState>>,
+    portals: BTreeMap<(usize, usize), PortalFlags>,
+    faces: BTreeMap<(usize, usize), FaceChange>,
+    triggers: Vec<TriggerFlags>,
+    goals: Goals,
+    matcens: Vec<Generator>,
+    blasts: Vec<Blast>,
+    effects: Effects,
+    ambience: Ambience,
+    sounds_started: u32,
+    last_sounded: BTreeMap<Cow<'static, str>, f32>,
+    loops: Loops,
+    cues: Cues,
+    notices: Vec<(String, f32)>,
     /// The latest messages, numbered from 1, for flight files to check.
-    pub(crate) recent_messages: VecDeque<(u64, String)>,
-    pub(crate) warned: BTreeSet<String>,
+    recent_messages: VecDeque<(u64, String)>,
 }
 
 impl std::fmt::Debug for World {

@@ -2,12 +2,14 @@
 
 use adit_bytes::Result;
 use glam::Vec3;
+use serde::{Deserialize, Serialize};
 
 use super::stream::{Field, Stream, flag_fields, transfer};
 
 bitflags::bitflags! {
     /// Switches of the physics.
-    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+    #[serde(transparent)]
     pub struct PhysicsFlags: u32 {
         /// Rolls into a turn.
         const BANKS_IN_TURNS = 1 << 0;
@@ -78,7 +80,7 @@ bitflags::bitflags! {
 flag_fields!(PhysicsFlags);
 
 /// The constants of an object's motion. Angles have 65536 units to a turn.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Physics {
     /// Mass.
     pub mass: f32,

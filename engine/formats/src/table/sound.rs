@@ -1,13 +1,15 @@
 //! Sound pages.
 
 use adit_bytes::Result;
+use serde::{Deserialize, Serialize};
 
 use super::framing::Page;
 use super::stream::{Stream, flag_fields, transfer};
 
 bitflags::bitflags! {
     /// How a sound plays.
-    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+    #[serde(transparent)]
     pub struct SoundFlags: u32 {
         /// Repeats from the loop start until it is stopped.
         const LOOPS = 1 << 0;

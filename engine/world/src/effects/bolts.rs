@@ -3,11 +3,12 @@
 use adit_level::Handle;
 use adit_scene::{Beam, Line, Name, Picture, Scene};
 use glam::{Vec3, Vec4};
+use serde::{Deserialize, Serialize};
 
 use crate::{STEP_SECONDS, World};
 
 const MOST_BOLTS: usize = 500;
-const MOST_ARCS: usize = 500;
+pub(super) const MOST_ARCS: usize = 500;
 const BOLT_OPACITY: f32 = 0.7;
 const ARC_SECONDS: f32 = 1.0;
 const ARC_COLOR: Vec3 = Vec3::new(0.04, 0.24, 0.78);
@@ -15,7 +16,7 @@ const ARC_JOINTS: usize = 12;
 const ARC_JITTER: f32 = 0.3;
 
 /// Where a [`Bolt`] ends.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum BoltEnd {
     /// At an object's centre.
@@ -27,7 +28,7 @@ pub enum BoltEnd {
 }
 
 /// A textured ribbon that follows its ends, and goes out if either is destroyed.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Bolt {
     /// What it joins.
@@ -67,7 +68,7 @@ impl Bolt {
     }
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(super) struct ElectricArc {
     object: Handle,
     /// In the object's space.

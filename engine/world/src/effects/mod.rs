@@ -10,6 +10,7 @@ mod weather;
 use adit_level::Handle;
 use adit_scene::Scene;
 use glam::Vec3;
+use serde::{Deserialize, Serialize};
 
 pub use bolts::{Bolt, BoltEnd};
 pub use spew::{Spew, SpewId, SpewOrigin};
@@ -24,8 +25,9 @@ use spew::Emitter;
 const MOST_SHAKE: f32 = 120.0;
 const SHAKE_FADE: f32 = 40.0;
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Effects {
+    #[serde(with = "crate::save::random")]
     pub(crate) random: fastrand::Rng,
     particles: Vec<Particle>,
     emitters: Vec<Emitter>,
@@ -57,6 +59,13 @@ impl Effects {
             shake: 0.0,
             jolt: Vec3::ZERO,
         }
+    }
+
+    /// Whether it holds no more than play can put in it.
+    pub(crate) fn is_within_limits(&self) -> bool {
+        self.particles.len() <= particles::MOST_PARTICLES
+            && self.emitters.len() <= spew::MOST_EMITTERS
+            && self.arcs.len() <= bolts::MOST_ARCS
     }
 
     fn between(&mut self, low: f32, high: f32) -> f32 {

@@ -5,6 +5,7 @@ use std::f32::consts::TAU;
 use adit_formats::table::{WeaponFlags, WeaponPage, named};
 use adit_scene::{Blend, Light, Name, Picture, Scene, Sprite};
 use glam::Vec3;
+use serde::{Deserialize, Serialize};
 
 use crate::motion::integrate;
 use crate::{DeathFlags, Object, STEP_SECONDS, World};
@@ -68,7 +69,7 @@ fn growth(kind: u8, age: f32) -> f32 {
 }
 
 /// Nothing stops a particle, so where it is follows from its age and needs no stepping.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Particle {
     pub(super) kind: u8,
     /// Replaces the kind's picture.

@@ -2,23 +2,24 @@
 
 use adit_level::Handle;
 use glam::Vec3;
+use serde::{Deserialize, Serialize};
 
 use super::Particle;
 use super::particles::{MOST_PARTICLES, SMOKE};
 use crate::objects::defaults::NAPALM;
 use crate::{STEP_SECONDS, World};
 
-const MOST_EMITTERS: usize = 50;
+pub(super) const MOST_EMITTERS: usize = 50;
 const MOST_IN_A_STEP: usize = 5;
 const LEAST_INTERVAL: f32 = 0.001;
 const VARIATION: f32 = 0.25;
 
 /// Names a running emitter.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct SpewId(pub u32);
 
 /// Where on its object an emitter sits.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum SpewOrigin {
     /// On this gun, following it, and ending with the object.
     Gun(usize),
@@ -29,7 +30,7 @@ pub enum SpewOrigin {
 }
 
 /// A stream of particles, for [`World::start_spew`].
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Spew {
     /// Where it comes from.
@@ -78,7 +79,7 @@ impl Default for Spew {
     }
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(super) struct Emitter {
     id: SpewId,
     spew: Spew,

@@ -2,6 +2,7 @@
 
 use adit_scene::{Line, Picture, Scene, Sprite};
 use glam::{Vec3, Vec4};
+use serde::{Deserialize, Serialize};
 
 use super::{Bolt, BoltEnd};
 use crate::{STEP_SECONDS, World, sounds};
@@ -20,7 +21,7 @@ const STRIKE_JOINTS: usize = 8;
 const CLOUD_HEIGHT: f32 = 800.0;
 
 /// The weather outdoors.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Weather {
     /// How hard it rains, from 0 to 1.
@@ -32,7 +33,7 @@ pub struct Weather {
 }
 
 /// A thunderstorm.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct SkyLightning {
     /// The seconds between chances to strike.
     pub interval: f32,

@@ -7,6 +7,7 @@ mod travel;
 
 use adit_level::Handle;
 use bitflags::bitflags;
+use serde::{Deserialize, Serialize};
 
 use crate::objects::kind::Kind;
 use crate::route::Spot;
@@ -23,7 +24,8 @@ const DEFAULT_PACE: [f32; 3] = [30.0, 60.0, 16000.0];
 
 bitflags! {
     /// How an [`Errand`] is run. The values are those that scripts use.
-    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+    #[serde(transparent)]
     pub struct ErrandFlags: u32 {
         /// The object stays on the errand after arriving, and so keeps following its target.
         const KEEP = 0x4;
@@ -41,7 +43,7 @@ bitflags! {
 }
 
 /// What an [`Errand`] is.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Task {
     /// Fly along one of the level's paths. Nodes count from 0 and are clamped to the path.
@@ -73,7 +75,7 @@ pub enum Task {
 }
 
 /// Something for an object to do, for [`World::give_errand`].
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Errand {
     /// What it is.
@@ -95,7 +97,7 @@ impl Errand {
 }
 
 /// How an object runs errands. The public fields may be changed at any time.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Ai {
     /// While this is off, the object stops and its errands wait.
     pub powered: bool,

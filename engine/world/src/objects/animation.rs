@@ -1,12 +1,13 @@
 //! Which frame of its model an object shows.
 
 use adit_level::Handle;
+use serde::{Deserialize, Serialize};
 
 use super::Object;
 use crate::{STEP_SECONDS, World};
 
 /// A range of frames to play.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Animation {
     /// The frame to start on.
     pub first: f32,
@@ -18,7 +19,7 @@ pub struct Animation {
     pub looping: bool,
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(crate) struct Playback {
     current: Animation,
     /// From 0 to 1.

@@ -2,6 +2,7 @@
 
 use adit_level::Handle;
 use glam::{Mat3, Vec3};
+use serde::{Deserialize, Serialize};
 
 use super::store::LONGEST_CHAIN;
 use super::{Object, Pose};
@@ -11,7 +12,7 @@ use crate::World;
 const ABOUT_FACE: Pose = Pose::new(Vec3::ZERO, Mat3::from_cols(Vec3::NEG_X, Vec3::Y, Vec3::NEG_Z));
 
 /// How a child meets its parent's attachment point.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Joint {
     /// With this attachment point of its own, turned to face the parent's.
@@ -22,7 +23,7 @@ pub enum Joint {
     Radius(f32),
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(crate) struct Attachment {
     parent: Handle,
     point: usize,

@@ -36,15 +36,12 @@ pub(crate) struct Kind {
 }
 
 impl Kind {
+    fn bare(object_type: ObjectType, name: Name) -> Self {
+        Self { name, object_type, page: Page::Other, is_known: false, shape: None, radius: 0.0 }
+    }
+
     pub(crate) fn new(data: &GameData, object_type: ObjectType, name: &str) -> Self {
-        let mut kind = Self {
-            name: name.into(),
-            object_type,
-            page: Page::Other,
-            is_known: false,
-            shape: None,
-            radius: 0.0,
-        };
+        let mut kind = Self::bare(object_type, name.into());
         match object_type {
             ObjectType::DOOR => kind.load_door(data),
             ObjectType::PLAYER => kind.load_ship(data),
@@ -142,8 +139,24 @@ impl Kind {
 
 impl World {
     pub(crate) fn kind(&mut self, object_type: ObjectType, name: &str) -> Arc<Kind> {
-        let key = (object_type.0, name.to_ascii_lowercase());
+        let key = (object_type.0, name.to_owned());
         let load = || Arc::new(Kind::new(&self.fixed.data, object_type, name));
         self.kinds.entry(key).or_insert_with(load).clone()
+    }
+}
+
+/// A kind is saved as its type and name. It comes back without its page, which loading finds.
+pub(super) mod by_name {
+    use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+    use super::{Arc, Kind};
+
+    pub(crate) fn serialize<S: Serializer>(kind: &Kind, to: S) -> Result<S::Ok, S::Error> {
+        (kind.object_type, &kind.name).serialize(to)
+    }
+
+    pub(crate) fn deserialize<'a, D: Deserializer<'a>>(from: D) -> Result<Arc<Kind>, D::Error> {
+        let (object_type, name) = Deserialize::deserialize(from)?;
+        Ok(Arc::new(Kind::bare(object_type, name)))
     }
 }

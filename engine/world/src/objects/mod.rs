@@ -3,6 +3,7 @@
 mod animation;
 mod attachment;
 pub(crate) mod defaults;
+mod index;
 pub(crate) mod kind;
 mod shape;
 mod store;
@@ -10,8 +11,9 @@ mod store;
 use std::sync::Arc;
 
 use adit_formats::table::{GenericFlags, Physics, PhysicsFlags};
-use adit_level::{Handle, Location, ObjectType};
+use adit_level::{Bounds, Handle, Location, ObjectType};
 use glam::{Mat3, Vec3};
+use serde::{Deserialize, Serialize};
 
 pub use animation::Animation;
 pub use attachment::Joint;
@@ -30,7 +32,7 @@ pub const SHOT: ObjectType = ObjectType(5);
 pub const BUILDING_SKIN: ObjectType = ObjectType(18);
 
 /// A position and an orientation.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Pose {
     /// Where it is.
     pub position: Vec3,
@@ -59,7 +61,7 @@ impl Pose {
 }
 
 /// Whether an object moves by itself.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Movement {
     /// It stays put, whatever its velocity and errands.
@@ -69,7 +71,7 @@ pub enum Movement {
 }
 
 /// Changes to the light that an object's page gives it.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct LightChange {
     /// How far the light reaches.
@@ -81,7 +83,7 @@ pub struct LightChange {
 }
 
 /// An effect that wears off.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Timed {
     /// How strong it is.
     pub amount: f32,
@@ -97,7 +99,7 @@ impl Timed {
 }
 
 /// One object. The public fields may be changed at any time, and take effect from then on.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Object {
     /// The name that scripts know it by. Often empty.
     pub name: String,
@@ -138,6 +140,7 @@ pub struct Object {
     /// How it runs errands.
     pub ai: Ai,
     pub(crate) handle: Handle,
+    #[serde(with = "kind::by_name")]
     pub(crate) kind: Arc<Kind>,
     pub(crate) pose: Pose,
     pub(crate) location: Location,
@@ -281,6 +284,11 @@ impl Object {
     pub fn is_present(&self) -> bool {
         let is_ghost = self.ghost && self.object_type() != ObjectType::PLAYER;
         !(is_ghost || self.is_carried || self.is_doomed)
+    }
+
+    /// The box around its sphere.
+    pub(crate) fn bounds(&self) -> Bounds {
+        Bounds { min: self.pose.position, max: self.pose.position }.grown(self.radius.max(0.0))
     }
 
     pub(crate) fn takes_events(&self) -> bool {

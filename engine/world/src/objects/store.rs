@@ -1,8 +1,11 @@
 //! The slots that objects live in, and how they come, jump and go.
 
 use adit_formats::table::named;
-use adit_level::{Handle, Location, ObjectType};
+use adit_level::{Bounds, Handle, Location, ObjectType};
+use glam::Vec3;
+use serde::{Deserialize, Serialize};
 
+use super::index::{Index, SLOTS, SlotSet};
 use super::{Object, Pose};
 use crate::angles::tidy;
 use crate::space::mesh::is_sane;
@@ -13,16 +16,30 @@ pub const MOST_OBJECTS: usize = 1500;
 /// Bounds walks along parents and attachments, which scripts can tie in a loop.
 pub(crate) const LONGEST_CHAIN: usize = 32;
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 struct Slot {
     object: Option<Box<Object>>,
     /// The handle last given out here.
     used: Option<Handle>,
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Store {
+    #[serde(deserialize_with = "crate::save::at_most::<_, _, SLOTS>")]
     slots: Vec<Slot>,
+    #[serde(skip)]
+    index: Index,
+    #[serde(skip)]
+    lent: Lent,
+}
+
+/// What has been lent out for changing since the index last saw it. Searches look there too, so
+/// nothing that moves or resizes an object needs to say so.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+enum Lent {
+    Slot(usize),
+    #[default]
+    All,
 }
 
 impl Store {
@@ -31,8 +48,30 @@ impl Store {
     }
 
     pub(crate) fn get_mut(&mut self, handle: Handle) -> Option<&mut Object> {
+        self.lend(handle.slot());
         let object = self.slots.get_mut(handle.slot())?.object.as_deref_mut();
         object.filter(|object| object.handle == handle)
+    }
+
+    #[inline]
+    fn lend(&mut self, slot: usize) {
+        let returned = match std::mem::replace(&mut self.lent, Lent::Slot(slot)) {
+            Lent::Slot(last) if last == slot => return,
+            Lent::Slot(last) => last..last + 1,
+            Lent::All => 0..self.slots.len(),
+        };
+        for slot in returned {
+            self.index.file(slot, self.slots.get(slot).and_then(|slot| slot.object.as_deref()));
+        }
+    }
+
+    /// The objects in some slots that the index names, and those that it may be wrong about.
+    fn among(&self, mut slots: SlotSet) -> impl Iterator<Item = &Object> {
+        match self.lent {
+            Lent::Slot(slot) => slots.set(slot, true),
+            Lent::All => slots = SlotSet::ALL,
+        }
+        slots.into_iter().filter_map(|slot| self.at(slot))
     }
 
     pub(crate) fn at(&self, slot: usize) -> Option<&Object> {
@@ -48,6 +87,7 @@ impl Store {
     }
 
     pub(crate) fn iter_mut(&mut self) -> impl Iterator<Item = &mut Object> {
+        self.lent = Lent::All;
         self.slots.iter_mut().filter_map(|slot| slot.object.as_deref_mut())
     }
 
@@ -66,6 +106,7 @@ impl Store {
 
     pub(crate) fn put(&mut self, handle: Handle, object: Object) {
         self.retire(handle);
+        self.lend(handle.slot());
         self.slots[handle.slot()].object = Some(Box::new(Object { handle, ..object }));
     }
 
@@ -81,7 +122,7 @@ impl Store {
     }
 
     pub(crate) fn remove(&mut self, handle: Handle) {
-        if self.get(handle).is_some() {
+        if self.get_mut(handle).is_some() {
             self.slots[handle.slot()].object = None;
         }
     }
@@ -101,6 +142,24 @@ impl World {
     /// All objects, in slot order.
     pub fn objects(&self) -> impl Iterator<Item = &Object> {
         self.objects.iter()
+    }
+
+    /// The objects whose spheres may reach into a box, in slot order. It looks only nearby.
+    pub fn objects_within(&self, bounds: Bounds) -> impl Iterator<Item = &Object> {
+        let near = self.objects.among(self.objects.index.within(bounds));
+        near.filter(move |object| bounds.overlaps(object.bounds()))
+    }
+
+    /// The objects whose spheres come within `reach` of a point, in slot order.
+    pub fn objects_near(&self, center: Vec3, reach: f32) -> impl Iterator<Item = &Object> {
+        let near = self.objects_within(Bounds { min: center, max: center }.grown(reach.max(0.0)));
+        near.filter(move |object| object.position().distance(center) - object.radius <= reach)
+    }
+
+    /// The objects whose centres are in a room, or outdoors for `None`, in slot order.
+    pub fn objects_in(&self, room: Option<usize>) -> impl Iterator<Item = &Object> {
+        let there = self.objects.among(self.objects.index.in_area(room));
+        there.filter(move |object| object.location.room() == room)
     }
 
     /// The first object with this name, in any letter case.

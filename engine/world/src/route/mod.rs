@@ -6,6 +6,7 @@ mod marker;
 
 use adit_level::{GoalFlags, GoalItem, GoalItemKind, Handle, Location};
 use glam::Vec3;
+use serde::{Deserialize, Serialize};
 
 use detour::Leg;
 pub(crate) use detour::Spot;
@@ -29,7 +30,7 @@ fn planning_radius(object: &Object) -> f32 {
 }
 
 /// Somewhere to go.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Destination {
     /// The path point of the room with this number.

@@ -1,6 +1,7 @@
 //! Firing the ship's laser and missiles.
 
 use adit_formats::table::{Battery, named};
+use serde::{Deserialize, Serialize};
 
 use super::inventory::QUAD_LASER;
 use crate::objects::defaults::{LASER_SLOT, MISSILE_SLOT};
@@ -11,7 +12,7 @@ const QUAD_COST: f32 = 2.0;
 const RAPID_FIRE_WAIT: f32 = 0.7;
 
 /// Where one weapon is in its cycle.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub(super) struct Trigger {
     last_fired: Option<f32>,
     step: usize,

@@ -2,6 +2,7 @@
 
 use adit_formats::table::GenericFlags;
 use adit_level::{Handle, ObjectType};
+use serde::{Deserialize, Serialize};
 
 use super::{FULL, MOST};
 use crate::objects::kind::Kind;
@@ -20,7 +21,7 @@ const OUTLASTS_USE: GenericFlags = GenericFlags::from_bits_retain(1 << 6);
 const SEEN_WHEN_USED: GenericFlags = GenericFlags::from_bits_retain(1 << 7);
 
 /// One entry of the [`Inventory`]: some objects of a kind, or one particular object.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Item {
     /// What to call it.
@@ -63,7 +64,7 @@ impl Item {
 }
 
 /// Up to ten entries.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Inventory {
     items: Vec<Item>,
     selected: usize,
@@ -88,6 +89,11 @@ impl Inventory {
     /// Whether this very object is carried.
     pub fn holds(&self, handle: Handle) -> bool {
         self.items.iter().any(|item| item.object == Some(handle))
+    }
+
+    /// Whether play can have made it.
+    pub(crate) fn is_within_limits(&self) -> bool {
+        self.selected < MOST_ITEMS && self.items.iter().all(|item| item.count > 0)
     }
 
     fn usable(&self) -> impl Iterator<Item = &Item> {

@@ -8,6 +8,7 @@ mod upkeep;
 
 use adit_formats::table::ShipPage;
 use adit_level::Handle;
+use serde::{Deserialize, Serialize};
 
 pub use inventory::{Inventory, Item};
 
@@ -27,7 +28,7 @@ pub const WEAPON_SLOTS: usize = 21;
 const FIRST_MISSILES: [f32; 5] = [7.0, 6.0, 5.0, 4.0, 3.0];
 
 /// How much the ship rights itself.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Levelling {
     /// Not at all.
     Off,
@@ -40,7 +41,7 @@ pub enum Levelling {
 
 /// The pilot's state. The shields are those of the ship's [`Object`]. The public fields may be
 /// changed at any time.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Player {
     /// From 0 to 200.
     pub energy: f32,
@@ -178,7 +179,7 @@ impl Player {
 }
 
 /// What the pilot takes into the next level. See [`World::loadout`].
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Loadout {
     shields: f32,
     energy: f32,

@@ -2,6 +2,7 @@
 
 use adit_bytes::{Error, Parsed, Reader, Result, text};
 use adit_level::Level;
+use serde::{Deserialize, Serialize};
 
 use crate::{STEP_SECONDS, World};
 
@@ -9,14 +10,14 @@ const FILE: &str = "ambient.dat";
 /// No pattern plays more often than this, whatever its file says.
 const LEAST_DELAY: f32 = 0.1;
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 struct Entry {
     sound: String,
     volume: [f32; 2],
     chance: i32,
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 struct Pattern {
     name: String,
     delay: [f32; 2],
@@ -24,7 +25,7 @@ struct Pattern {
     seconds_left: Option<f32>,
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Ambience {
     patterns: Vec<Pattern>,
     /// How far the outdoor sound bands have faded in, from 0 to 1.

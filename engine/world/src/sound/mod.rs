@@ -3,15 +3,18 @@
 
 mod ambient;
 mod hearing;
+mod loops;
 pub(crate) mod names;
 
 use adit_formats::table::{SoundFlags, SoundPage, named};
 use adit_level::{Handle, Location};
 use adit_scene::Name;
 use glam::Vec3;
+use serde::{Deserialize, Serialize};
 
 pub(crate) use ambient::Ambience;
 pub use hearing::Heard;
+pub(crate) use loops::Loops;
 
 use crate::{Happening, World};
 
@@ -19,11 +22,11 @@ use crate::{Happening, World};
 const REPEAT_SECONDS: f32 = 0.5;
 
 /// Names one playing of a sound.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct SoundId(pub u32);
 
 /// Where a sound comes from.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum SoundSource {
     /// Nowhere: it is heard alike everywhere.
@@ -35,7 +38,7 @@ pub enum SoundSource {
 }
 
 /// One playing of a sound.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Sound {
     /// Its identity.
@@ -128,7 +131,7 @@ impl World {
     pub(crate) fn keep_sounding(&mut self, name: &'static str, volume: f32) {
         let now = self.time();
         if self.last_sounded.get(name).is_none_or(|then| now - then >= REPEAT_SECONDS) {
-            self.last_sounded.insert(name, now);
+            self.last_sounded.insert(name.into(), now);
             self.play_sound_on(name, self.player.ship, volume);
         }
     }

@@ -107,7 +107,7 @@ fn tile(corners: &[Vec3], normal: Vec3) -> Vec<[Vec3; 3]> {
 
 /// A sweep, prepared for testing against many boxes.
 pub(crate) struct Reach {
-    bounds: Bounds,
+    pub(crate) bounds: Bounds,
     start: Vec3,
     inverse: Vec3,
     radius: f32,

@@ -12,5 +12,6 @@ mod hearing;
 mod objects;
 mod pickups;
 mod rooms;
+mod saving;
 mod support;
 mod weapons;
