@@ -2,7 +2,8 @@
 //!
 //! The world decides how loud each sound is in each ear ([`Hearing`]). The [`Mixer`] keeps the
 //! sounds' positions in their clips, applies the start rules of their table pages, and adds up the
-//! most important ones. Whoever owns a device asks it for samples.
+//! most important ones, with one [`Track`] of speech and one of music.
+//! Whoever owns a device asks it for samples.
 //!
 //! ```
 //! use std::sync::Arc;
@@ -19,7 +20,9 @@
 //! ```
 
 mod mixer;
+mod track;
 mod voice;
 
 pub use mixer::{AUDIBLE_VOICES, Mixer};
+pub use track::Track;
 pub use voice::{Hearing, Voice};

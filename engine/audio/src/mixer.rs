@@ -2,7 +2,8 @@
 
 use adit_formats::table::SoundFlags;
 
-use crate::{Hearing, Voice};
+use crate::voice::within;
+use crate::{Hearing, Track, Voice};
 
 /// How many sounds are heard at once. The rest keep time in silence.
 pub const AUDIBLE_VOICES: usize = 40;
@@ -18,17 +19,63 @@ pub struct Mixer {
     volume: f32,
     paused: bool,
     voices: Vec<Voice>,
+    effects_volume: f32,
+    music_volume: f32,
+    /// With its own volume.
+    speech: Option<(Track, f32)>,
+    music: Option<Track>,
+    next_music: Option<Track>,
 }
 
 impl Mixer {
     /// A silent mixer that makes `rate` frames a second.
     pub fn new(rate: u32) -> Self {
-        Self { rate: rate.max(1), volume: 1.0, paused: false, voices: Vec::new() }
+        Self {
+            rate: rate.max(1),
+            volume: 1.0,
+            paused: false,
+            voices: Vec::new(),
+            effects_volume: 1.0,
+            music_volume: 0.5,
+            speech: None,
+            music: None,
+            next_music: None,
+        }
     }
 
     /// Sets the master volume, from 0 to 1.
     pub fn set_volume(&mut self, volume: f32) {
-        self.volume = if volume > 0.0 { volume.min(1.0) } else { 0.0 };
+        self.volume = within(volume, 1.0);
+    }
+
+    /// Sets the volume of sounds and speech, from 0 to 1.
+    pub fn set_effects_volume(&mut self, volume: f32) {
+        self.effects_volume = within(volume, 1.0);
+    }
+
+    /// Sets the volume of the music, from 0 to 1. It starts at a half.
+    pub fn set_music_volume(&mut self, volume: f32) {
+        self.music_volume = within(volume, 1.0);
+    }
+
+    /// Cuts off the speech, and starts another if one is given.
+    pub fn speak(&mut self, speech: Option<Track>, volume: f32) {
+        self.speech = speech.map(|track| (track, within(volume, 1.0)));
+    }
+
+    /// Sets what follows the music that is playing, with no gap.
+    pub fn queue_music(&mut self, next: Option<Track>) {
+        self.next_music = next;
+    }
+
+    /// Whether what was queued has yet to start.
+    pub fn has_music_queued(&self) -> bool {
+        self.next_music.is_some()
+    }
+
+    /// Cuts off the music, so that what is queued starts at once.
+    pub fn stop_music(&mut self) {
+        self.music = None;
     }
 
     /// While paused the output is silent and no sound moves on.
@@ -93,8 +140,26 @@ impl Mixer {
             }
         }
         self.voices.retain(|voice| !voice.is_over());
+        if let Some((speech, volume)) = &mut self.speech
+            && speech.add_to(output, self.rate, *volume) > 0
+        {
+            self.speech = None;
+        }
+        output.as_flattened_mut().iter_mut().for_each(|sample| *sample *= self.effects_volume);
+        self.add_music(output);
         for sample in output.as_flattened_mut() {
             *sample = limited(*sample * self.volume);
+        }
+    }
+
+    fn add_music(&mut self, output: &mut [[f32; 2]]) {
+        let (total, mut left) = (output.len(), output.len());
+        while left > 0 {
+            let Some(mut music) = self.music.take().or_else(|| self.next_music.take()) else {
+                break;
+            };
+            left = music.add_to(&mut output[total - left..], self.rate, self.music_volume);
+            self.music = (left == 0).then_some(music);
         }
     }
 }
@@ -216,6 +281,39 @@ mod tests {
         let output = left(&mut mixer, 2);
         assert_eq!(output[0], 1000.0 + (AUDIBLE_VOICES - 1) as f32);
         assert!((0.99..=1.0).contains(&(output[1] * UNIT)));
+    }
+
+    /// A stream of one 16-bit sample a block. A sample of 0 stands for damage.
+    fn track(samples: &[u16]) -> Option<Track> {
+        let block = |&sample: &u16| {
+            let mode = if sample == 0 { 25 } else { 16 };
+            let fields = 1_u64 << 4 | mode << 20 | u64::from(0x8000 + sample) << 25;
+            (0..41).map(move |bit| (fields >> bit & 1) as u8)
+        };
+        let bits: Vec<u8> = samples.iter().flat_map(block).collect();
+        let body = bits.chunks(8).map(|byte| byte.iter().rfold(0, |all, bit| all << 1 | bit));
+        let header = [0x0103_2897, samples.len() as u32, 1 | GAME_RATE << 16].map(u32::to_le_bytes);
+        let bytes: Vec<u8> = header.into_iter().flatten().chain([16, 0]).chain(body).collect();
+        Some(Track::new("test.osf", adit_formats::stream::Stream::parse(&bytes).unwrap().value))
+    }
+
+    #[test]
+    fn queued_music_follows_without_a_gap_and_damage_is_silent() {
+        let mut mixer = Mixer::new(GAME_RATE);
+        mixer.queue_music(track(&[1, 2, 3]));
+        assert_eq!(left(&mut mixer, 2), [1.0, 2.0]);
+        mixer.queue_music(track(&[4, 5, 0, 6]));
+        assert_eq!(left(&mut mixer, 5), [3.0, 4.0, 5.0, 0.0, 0.0]);
+    }
+
+    #[test]
+    fn speech_is_resampled_and_cut_off_by_the_next() {
+        let mut mixer = Mixer::new(2 * GAME_RATE);
+        mixer.speak(track(&[2, 4, 8]), 0.5);
+        assert_eq!(left(&mut mixer, 3), [2.0, 3.0, 4.0]);
+        mixer.set_effects_volume(0.5);
+        mixer.speak(track(&[10]), 1.0);
+        assert_eq!(left(&mut mixer, 3), [10.0, 10.0, 0.0]);
     }
 
     #[test]

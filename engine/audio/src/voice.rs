@@ -161,6 +161,6 @@ fn frame_count(wave: &Wave) -> usize {
 }
 
 /// `value` from 0 to `most`, and 0 if it is no number.
-fn within(value: f32, most: f32) -> f32 {
+pub(crate) fn within(value: f32, most: f32) -> f32 {
     if value > 0.0 { value.min(most) } else { 0.0 }
 }

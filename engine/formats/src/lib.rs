@@ -22,5 +22,7 @@ mod limit;
 pub mod messages;
 pub mod mission;
 pub mod model;
+pub mod stream;
 pub mod table;
+pub mod theme;
 pub mod wave;

@@ -3,6 +3,7 @@
 mod hog;
 mod image;
 mod model;
+mod music;
 mod table;
 mod text;
 mod wave;
