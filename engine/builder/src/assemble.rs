@@ -6,6 +6,7 @@ use rayon::prelude::*;
 
 use crate::builder::{Builder, Draft, name_number};
 use crate::error::Error;
+use crate::slivers;
 use crate::surface::{Role, Surface};
 use crate::weld::Vertices;
 
@@ -107,6 +108,7 @@ fn meshes(builder: &Builder) -> Vec<Mesh<'_>> {
                 parts.into_iter().filter(|part| part.len() >= 3).map(|part| (surface, part)),
             );
         }
+        slivers::mend(&vertices, &mut faces, MOST_CORNERS);
         Mesh { faces, vertices }
     });
     meshes.collect()

@@ -34,6 +34,7 @@ mod material;
 mod math;
 mod polygon;
 mod shape;
+mod slivers;
 mod surface;
 mod weld;
 

@@ -72,6 +72,35 @@ fn add_boa(level: &mut Level, data: &GameData) -> Result<()> {
 
 #[cfg(test)]
 mod tests {
+    use super::*;
+
+    #[test]
+    fn nothing_in_the_mission_stops_the_game() {
+        let data = game_data(adit_data::MISSION.into()).unwrap();
+        let table = data.vfs().find(TABLE_FILE).unwrap().parse(adit_formats::table::Table::parse);
+        let table = table.unwrap();
+        for ship in &table.ships {
+            assert!(ship.name.starts_with("Adit") && !ship.cockpit.is_empty());
+            assert!(data.model(&ship.model).unwrap().attachments.len() >= 3);
+        }
+        for weapon in &table.weapons {
+            assert!(data.vfs().find(&weapon.hud_image).is_some(), "{}", weapon.name);
+        }
+        for (stem, ..) in SCRIPTS {
+            let level = data.vfs().find(&format!("{stem}.d3l")).unwrap().parse(Level::parse);
+            let level = level.unwrap();
+            assert!(level.lightmaps.patches.iter().all(|patch| patch.width.min(patch.height) >= 2));
+            for (number, room) in level.rooms.iter() {
+                for face in &room.faces {
+                    let points: Vec<_> = room.points(face).collect();
+                    let at = |index: usize| points[index % points.len()];
+                    let cross = |i| (at(i + 1) - at(i)).cross(at(i + 2) - at(i + 1)).length();
+                    assert!((0..points.len()).any(|i| cross(i) >= 0.035), "{number}: {points:?}");
+                }
+            }
+        }
+    }
+
     #[test]
     fn the_committed_data_is_what_is_generated() {
         let committed = [adit_data::MISSION, adit_data::FLIGHT.as_bytes(), adit_data::DEMO];

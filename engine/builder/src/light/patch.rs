@@ -9,6 +9,8 @@ use crate::polygon::Polygon;
 pub(super) const PAGE_SIZE: u32 = 128;
 /// Filtering reads one texel past a face's edge.
 pub(super) const BORDER: u32 = 1;
+/// The game stops on a narrower lightmap.
+const LEAST_SIDE: u32 = 2;
 /// Texels further from every face than this, in texels, are never seen.
 const SEEN_WITHIN: f64 = 1.5;
 
@@ -41,7 +43,7 @@ impl<'a> Patch<'a> {
         let size = (extent / f64::from(spacing))
             .ceil()
             .as_uvec2()
-            .clamp(UVec2::ONE, UVec2::splat(PAGE_SIZE - 2 * BORDER))
+            .clamp(UVec2::splat(LEAST_SIDE), UVec2::splat(PAGE_SIZE - 2 * BORDER))
             + 2 * BORDER;
         let top_left = right * left + up * top + normal * normal.dot(polygons[0].corners[0]);
         Self { polygons, normal, right, up, top_left, spacing, size }

@@ -14,7 +14,10 @@ fn assert_watertight(level: &Level) {
         let mut balance: HashMap<(u16, u16), i32> = HashMap::new();
         for face in room.faces.iter().filter(|face| !face.flags.contains(FaceFlags::NOT_SHELL)) {
             let (normal, centre) = (room.normal(face), room.face_center(face));
-            assert!(normal.is_normalized(), "room {number} has a face with no area");
+            let points: Vec<_> = room.points(face).collect();
+            let at = |index: usize| points[index % points.len()];
+            let cross = |i| (at(i + 1) - at(i)).cross(at(i + 2) - at(i + 1)).length();
+            assert!((0..points.len()).any(|i| cross(i) >= 0.035), "room {number} has a sliver");
             for (from, to) in face.corners.iter().zip(face.corners.iter().cycle().skip(1)) {
                 *balance
                     .entry((from.vertex.min(to.vertex), from.vertex.max(to.vertex)))

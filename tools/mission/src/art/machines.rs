@@ -1,7 +1,7 @@
 //! The models: the ship, its shots, doors, powerups and machinery.
 
 use adit_builder::{Brush, Material, Pose, Shape, bevelled_outline, regular_outline};
-use adit_formats::model::Model;
+use adit_formats::model::{Attachment, Model, ModelPoint};
 use glam::{Vec2, Vec3, vec2, vec3};
 
 use super::Palette;
@@ -67,11 +67,15 @@ pub(super) fn ship(art: &Palette) -> Model {
         parts.push(Part::glow(ENGINE_BLUE, 1.2, &art.blue_orb).at(vec3(side * 2.8, -1.0, -5.0)));
     }
     parts.insert(0, Part::new("hull", shape));
-    assemble(
-        parts,
-        &[vec3(0.0, -1.4, 3.2), vec3(2.8, -1.0, 2.7), vec3(-2.8, -1.0, 2.7)]
-            .map(|gun| (gun, Vec3::Z)),
-    )
+    let guns = [vec3(0.0, -1.4, 3.2), vec3(2.8, -1.0, 2.7), vec3(-2.8, -1.0, 2.7)];
+    let mut model = assemble(parts, &guns.map(|gun| (gun, Vec3::Z)));
+    // The game stops on a ship with fewer than three.
+    let points = [(Vec3::Y, 1.0), (Vec3::NEG_Y, 1.2), (Vec3::NEG_Z, 4.2)];
+    model.attachments.extend(points.map(|(direction, reach)| Attachment {
+        point: ModelPoint { submodel: 0, position: direction * reach, direction },
+        up: Some(direction.cross(Vec3::X)),
+    }));
+    model
 }
 
 pub(super) fn laser_bolt(art: &Palette) -> Model {

@@ -11,9 +11,9 @@ use glam::{Vec3, vec3};
 use super::model::LAST_FRAME;
 use super::{Palette, Store, machines, sounds};
 
-/// The page names that levels use. The game knows the ship and the powerups by name.
+/// The page names that levels use. The game knows the powerups by name.
 pub(crate) mod names {
-    pub(crate) const SHIP: &str = "Pyro-GL";
+    pub(crate) const SHIP: &str = "Adit Skiff";
     pub(crate) const SHIELD: &str = "Shield";
     pub(crate) const ENERGY: &str = "Energy";
     pub(crate) const MISSILE: &str = "Concussion";
@@ -29,6 +29,8 @@ pub(crate) mod names {
 }
 
 const LASER: &str = "Laser";
+/// The game needs a cockpit, and supplies this one. Adit draws none.
+const COCKPIT: &str = "cockpit.inf";
 const LASER_SLOT: usize = 0;
 const MISSILE_SLOT: usize = 10;
 
@@ -65,6 +67,7 @@ fn weapons(store: &mut Store, art: &Palette) -> Result<()> {
     };
     let laser = WeaponPage {
         name: LASER.into(),
+        hud_image: art.blue_orb.texture().to_owned() + ".ogf",
         look: store.add("adit-bolt.oof", machines::laser_bolt(art).to_bytes()?),
         flags: WeaponFlags::CUSTOM_RADIUS,
         custom_radius: 0.5,
@@ -81,6 +84,7 @@ fn weapons(store: &mut Store, art: &Palette) -> Result<()> {
     };
     let missile = WeaponPage {
         name: names::MISSILE.into(),
+        hud_image: art.gold_orb.texture().to_owned() + ".ogf",
         look: store.add("adit-missile.oof", machines::missile(art).to_bytes()?),
         flags: WeaponFlags::CUSTOM_RADIUS | WeaponFlags::MATTER,
         custom_radius: 1.0,
@@ -120,6 +124,7 @@ fn ship(store: &mut Store, art: &Palette) -> Result<()> {
     let model = machines::ship(art);
     let mut page = ShipPage {
         name: names::SHIP.into(),
+        cockpit: COCKPIT.into(),
         model: store.add("adit-ship.oof", model.to_bytes()?),
         radius: model.radius,
         physics,
@@ -195,7 +200,11 @@ fn objects(store: &mut Store, art: &Palette) -> Result<()> {
         lantern,
         page(ObjectClass::BUILDING, names::GYROSCOPE, machines::gyroscope(art), unlit)?,
         page(ObjectClass::BUILDING, names::FAN, machines::fan(art), unlit)?,
-        page(ObjectClass::BUILDING, names::SWITCH, machines::switch(art), unlit)?,
+        // The game animates only what has AI.
+        GenericPage {
+            flags: GenericFlags::HAS_AI,
+            ..page(ObjectClass::BUILDING, names::SWITCH, machines::switch(art), unlit)?
+        },
         page(ObjectClass::BUILDING, names::VENT, machines::vent(art), unlit)?,
     ];
     store.table.generics.extend(pages);
