@@ -1,4 +1,4 @@
-//! Loading and the path build beside the original's times, and how the build grows with the level.
+//! Loading and the path build on real levels, and how the build grows with the level.
 
 use std::hint::black_box;
 use std::time::Instant;
@@ -6,10 +6,6 @@ use std::time::Instant;
 use adit_boa::{Options, Table, Textures, visibility};
 use adit_builder::{Builder, generate};
 use adit_level::Level;
-
-/// Real levels, and the milliseconds that the original takes to load them and to build their paths.
-const ORIGINAL: [(&str, f64, f64); 2] = [("Polaris", 67.0, 51.0), ("thecore", 38.0, 10.0)];
-const FACES_PER_ROOM: usize = 125;
 
 /// The median time of `work` in milliseconds. Making its input and dropping its output are free.
 fn median<I: Send, O>(
@@ -32,8 +28,8 @@ fn median<I: Send, O>(
 fn real_levels() {
     let mut options = Options::default();
     options.paths_only = true;
-    println!("level    step   1 thread  2 threads   original  ratio (target on Polaris: 10)");
-    for (name, original_load, original_paths) in ORIGINAL {
+    println!("level    step   1 thread  2 threads");
+    for name in ["Polaris", "thecore"] {
         let Some(path) = adit_testkit::real_path(&format!("data/levels/{name}.d3l")) else {
             return;
         };
@@ -41,13 +37,8 @@ fn real_levels() {
         let rebuild = |mut level| (adit_boa::rebuild(&mut level, &options, &|_, _| {}), level);
         let loads = [1, 2].map(|threads| median(threads, 31, || (), load));
         let builds = [1, 2].map(|threads| median(threads, 31, || load(()), rebuild));
-        for (step, [one, two], original) in
-            [("load", loads, original_load), ("paths", builds, original_paths)]
-        {
-            let ratio = original / one.min(two);
-            println!(
-                "{name:8} {step:5} {one:6.2} ms  {two:6.2} ms  {original:6.0} ms  {ratio:5.1}"
-            );
+        for (step, [one, two]) in [("load", loads), ("paths", builds)] {
+            println!("{name:8} {step:5} {one:6.2} ms  {two:6.2} ms");
         }
     }
 }

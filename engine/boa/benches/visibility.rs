@@ -1,4 +1,4 @@
-//! Visibility beside the original's times, and on levels as large as the game allows and larger.
+//! Visibility on real levels, and on levels as large as the game allows and larger.
 
 use std::time::Instant;
 
@@ -8,8 +8,8 @@ use adit_builder::{Brush, Builder, Opening, Shape, generate};
 use adit_level::Level;
 use glam::{Quat, Vec3, vec3};
 
-/// Real levels, their known visible pairs, and the milliseconds of the editor's pass.
-const ORIGINAL: [(&str, usize, f64); 2] = [("thecore", 82, 3_200.0), ("Polaris", 474, 28_800.0)];
+/// Real levels, and their known visible pairs.
+const REAL: [(&str, usize); 2] = [("thecore", 82), ("Polaris", 474)];
 
 /// The median milliseconds on one thread and on two, taken in turn so that noise hits both alike.
 fn measure(runs: usize, work: impl Fn() -> Visibility + Sync) -> ([f64; 2], Visibility) {
@@ -30,9 +30,9 @@ fn visibility(level: &Level) -> Visibility {
 }
 
 fn real_levels() {
-    println!("targets: pairs at most 1.05 x known, 100 x the original, 2 threads 1.7 x one");
-    println!("level           pairs known undecided  1 thread 2 threads  gain  original  ratio");
-    for (name, known, original) in ORIGINAL {
+    println!("targets: pairs at most 1.05 x known, 2 threads 1.7 x one");
+    println!("level           pairs known undecided  1 thread 2 threads  gain");
+    for (name, known) in REAL {
         let Some(bytes) = adit_testkit::real_file(&format!("data/levels/{name}.d3l")) else {
             return;
         };
@@ -40,9 +40,9 @@ fn real_levels() {
         for label in [name.to_owned(), format!("{name}, turned")] {
             let ([one, two], found) = measure(41, || visibility(&level));
             let (pairs, undecided) = (found.indoor_pairs(), found.undecided_pairs());
-            let (gain, ratio) = (one / two, original / two);
+            let gain = one / two;
             println!(
-                "{label:15} {pairs:5} {known:5} {undecided:9} {one:6.1} ms {two:6.1} ms {gain:5.2} {original:6.0} ms {ratio:6.0}"
+                "{label:15} {pairs:5} {known:5} {undecided:9} {one:6.1} ms {two:6.1} ms {gain:5.2}"
             );
             // The rooms end up far above the ground, which then hides nothing.
             let turn = Quat::from_axis_angle(vec3(1.0, 2.0, 3.0).normalize(), 0.7);
@@ -98,7 +98,7 @@ fn generated_levels() {
     ];
     for (name, builder) in levels {
         let level = builder().build().unwrap();
-        let ([one, two], found) = measure(1, || {
+        let ([one, two], found) = measure(3, || {
             let mut level = level.clone();
             let _table = Table::build(&mut level, &Textures::default()).unwrap();
             visibility(&level)
