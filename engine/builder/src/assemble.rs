@@ -11,7 +11,7 @@ use crate::surface::{Role, Surface};
 use crate::weld::Vertices;
 
 /// The game reads faces with up to 64 corners, but cannot collide with more than this.
-const MOST_CORNERS: usize = 32;
+pub(crate) const MOST_CORNERS: usize = 32;
 
 /// A room's vertices, and the outline of each surface that is more than a sliver.
 struct Mesh<'a> {
@@ -108,7 +108,7 @@ fn meshes(builder: &Builder) -> Vec<Mesh<'_>> {
                 parts.into_iter().filter(|part| part.len() >= 3).map(|part| (surface, part)),
             );
         }
-        slivers::mend(&vertices, &mut faces, MOST_CORNERS);
+        slivers::mend(&vertices, &mut faces);
         Mesh { faces, vertices }
     });
     meshes.collect()

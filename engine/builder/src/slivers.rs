@@ -2,6 +2,7 @@
 
 use glam::DVec3;
 
+use crate::assemble::MOST_CORNERS;
 use crate::surface::{Role, Surface};
 use crate::weld::Vertices;
 
@@ -14,17 +15,22 @@ const LONGEST_COLLAPSED_EDGE: f64 = 0.25;
 type Face<'a> = (&'a Surface, Vec<usize>);
 
 /// Shares each sliver out with a neighbour, or else closes it up along its shortest edge.
-pub(crate) fn mend(vertices: &Vertices, faces: &mut Vec<Face>, most_corners: usize) {
-    let is_sliver = |outline: &[usize]| best_cross(vertices, outline).length() < LEAST_CROSS;
-    faces.retain(|(surface, outline)| surface.role != Role::FreeStanding || !is_sliver(outline));
+pub(crate) fn mend(vertices: &Vertices, faces: &mut Vec<Face>) {
+    faces.retain(|(surface, outline)| {
+        surface.role != Role::FreeStanding || !is_sliver(vertices, outline)
+    });
     // Each repair removes a sliver or a vertex, so this ends.
     let mut index = 0;
     while let Some((surface, outline)) = faces.get(index) {
         let is_mended = surface.is_plain_wall()
-            && is_sliver(outline)
-            && (share_out(vertices, faces, index, most_corners) || close(vertices, faces, index));
+            && is_sliver(vertices, outline)
+            && (share_out(vertices, faces, index) || close(vertices, faces, index));
         index = if is_mended { 0 } else { index + 1 };
     }
+}
+
+fn is_sliver(vertices: &Vertices, outline: &[usize]) -> bool {
+    best_cross(vertices, outline).length() < LEAST_CROSS
 }
 
 fn edges(outline: &[usize]) -> impl Iterator<Item = (usize, usize)> + '_ {
@@ -55,24 +61,30 @@ fn is_sound(vertices: &Vertices, surface: &Surface, outline: &[usize]) -> bool {
         })
 }
 
-/// Joins a sliver to a neighbour, and cuts the two afresh if they do not make one sound face.
-fn share_out(vertices: &Vertices, faces: &mut Vec<Face>, sliver: usize, most: usize) -> bool {
+/// `whole` as one sound face, or as two.
+fn sound_parts<'a>(vertices: &Vertices, (surface, whole): Face<'a>) -> Option<Vec<Face<'a>>> {
+    let count = whole.len();
+    let run = |from: usize, to: usize| (from..=to).map(|at| whole[at % count]).collect();
+    let cuts = (0..count).flat_map(|from| (from + 2..count).map(move |to| (from, to)));
+    let halves = cuts.map(|(from, to)| vec![run(from, to), run(to, from + count)]);
+    let is_good =
+        |part: &Vec<usize>| part.len() <= MOST_CORNERS && is_sound(vertices, surface, part);
+    let parts = std::iter::once(vec![whole.clone()])
+        .chain(halves)
+        .find(|parts| parts.iter().all(is_good))?;
+    Some(parts.into_iter().map(|part| (surface, part)).collect())
+}
+
+/// Joins a sliver to a neighbour.
+fn share_out(vertices: &Vertices, faces: &mut Vec<Face>, sliver: usize) -> bool {
     let walls = faces.iter().enumerate().filter(|(_, (surface, _))| surface.is_plain_wall());
     let repair =
         walls.filter(|&(index, _)| index != sliver).find_map(|(index, (surface, outline))| {
-            let whole = joined(&faces[sliver].1, outline)?;
-            let count = whole.len();
-            let run = |from: usize, to: usize| (from..=to).map(|at| whole[at % count]).collect();
-            let cuts = (0..count).flat_map(|from| (from + 2..count).map(move |to| (from, to)));
-            let halves = cuts.map(|(from, to)| vec![run(from, to), run(to, from + count)]);
-            let is_good =
-                |part: &Vec<usize>| part.len() <= most && is_sound(vertices, surface, part);
-            let mut choices = std::iter::once(vec![whole.clone()]).chain(halves);
-            Some((index, *surface, choices.find(|parts| parts.iter().all(is_good))?))
+            Some((index, sound_parts(vertices, (surface, joined(&faces[sliver].1, outline)?))?))
         });
-    let Some((neighbour, surface, parts)) = repair else { return false };
+    let Some((neighbour, parts)) = repair else { return false };
     faces[sliver].1.clear();
-    faces.splice(neighbour..=neighbour, parts.into_iter().map(|part| (surface, part)));
+    faces.splice(neighbour..=neighbour, parts);
     faces.retain(|(_, outline)| !outline.is_empty());
     true
 }
@@ -102,17 +114,16 @@ fn close(vertices: &Vertices, faces: &mut Vec<Face>, sliver: usize) -> bool {
             outline.iter().map(|&at| if at == gone { kept } else { at }).collect();
         edges(&corners).filter(|(from, to)| from != to).map(|(from, _)| from).collect()
     };
-    let is_harmless = |&step: &(usize, usize)| {
-        faces.iter().filter(|(_, outline)| outline.contains(&step.0)).all(|(surface, outline)| {
-            let after = moved(outline, step);
-            surface.is_plain_wall()
-                && (after.len() < 3
-                    || is_sound(vertices, surface, &after)
-                    || best_cross(vertices, outline).length() < LEAST_CROSS)
-        })
+    let after = |step: (usize, usize)| {
+        let parts = faces.iter().map(|&(surface, ref outline)| match moved(outline, step) {
+            same if !outline.contains(&step.0) => Some(vec![(surface, same)]),
+            _ if !surface.is_plain_wall() => None,
+            gone if gone.len() < 3 => Some(Vec::new()),
+            small if is_sliver(vertices, outline) => Some(vec![(surface, small)]),
+            bent => sound_parts(vertices, (surface, bent)),
+        });
+        parts.collect::<Option<Vec<_>>>()
     };
-    let Some(step) = moves.into_iter().find(is_harmless) else { return false };
-    faces.iter_mut().for_each(|(_, outline)| *outline = moved(outline, step));
-    faces.retain(|(_, outline)| outline.len() >= 3);
-    true
+    let mended = moves.into_iter().find_map(after);
+    mended.map(|mended| *faces = mended.concat()).is_some()
 }
