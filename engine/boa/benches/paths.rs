@@ -7,6 +7,8 @@ use adit_boa::{Options, Table, Textures, visibility};
 use adit_builder::{Builder, generate};
 use adit_level::Level;
 
+const FACES_PER_ROOM: usize = 125;
+
 /// The median time of `work` in milliseconds. Making its input and dropping its output are free.
 fn median<I: Send, O>(
     threads: usize,
