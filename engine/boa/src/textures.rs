@@ -77,6 +77,6 @@ impl Textures {
 pub(crate) fn is_made_force_field(level: &Level, texture: u16) -> bool {
     level.texture_name(texture).is_some_and(|name| {
         let mut fields = level.force_fields.iter();
-        fields.any(|field| field.texture.as_bytes().eq_ignore_ascii_case(name.as_bytes()))
+        fields.any(|field| field.texture.matches(&name.text()))
     })
 }

@@ -1,6 +1,8 @@
 //! Shaping the terrain.
 
-use adit_level::terrain::{CELL_SIZE, CELLS, CellFlags, HEIGHT_STEP, SIDE, TILE_SIDE, TILES};
+use adit_level::terrain::{
+    CELL_SIZE, CELLS, CellFlags, HEIGHT_STEP, SIDE, TILE_SIDE, TILES, TILES_ACROSS,
+};
 use glam::{Vec2, vec2};
 
 use crate::builder::Builder;
@@ -20,9 +22,8 @@ impl Builder {
 
     /// Sets the texture of each terrain tile from its central (x, z). It repeats up to 15 times across a tile.
     pub fn ground_textures<'a>(&mut self, repeats: u8, texture: impl Fn(Vec2) -> &'a str) {
-        const ACROSS: usize = SIDE / TILE_SIDE;
         for tile in 0..TILES {
-            let centre = (vec2((tile % ACROSS) as f32, (tile / ACROSS) as f32) + 0.5)
+            let centre = (vec2((tile % TILES_ACROSS) as f32, (tile / TILES_ACROSS) as f32) + 0.5)
                 * TILE_SIDE as f32
                 * CELL_SIZE;
             self.level.terrain.tile_textures[tile] = self.texture(texture(centre));

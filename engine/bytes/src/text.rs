@@ -39,6 +39,18 @@ pub fn encode(text: &str) -> Cow<'_, [u8]> {
     if decode_name(&bytes) == text { bytes } else { Cow::Borrowed(text.as_bytes()) }
 }
 
+/// The form in which the names of files, pages and things in a level are compared.
+pub fn fold(name: &str) -> String {
+    name.to_lowercase()
+}
+
+/// Whether two names differ in letter case at most.
+#[inline]
+pub fn same(one: &str, other: &str) -> bool {
+    one.eq_ignore_ascii_case(other)
+        || !(one.is_ascii() && other.is_ascii()) && fold(one) == fold(other)
+}
+
 /// The lines of `text` with their numbers, from 1. LF, CR and CR LF each end a line.
 pub fn lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
     let mut rest = text;

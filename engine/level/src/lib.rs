@@ -36,6 +36,7 @@ mod room;
 mod rooms;
 pub mod sweep;
 pub mod terrain;
+mod tree;
 mod validate;
 
 pub use cache::*;
@@ -52,6 +53,7 @@ pub use object::*;
 pub use room::*;
 pub use rooms::*;
 pub use terrain::Terrain;
+pub use tree::BoxTree;
 
 /// Declares a flag word that keeps the bits it has no name for, as files hold run-time bits too.
 macro_rules! flags {

@@ -32,6 +32,11 @@ pub struct LightmapPage {
     pub texels: Vec<u16>,
 }
 
+impl LightmapPage {
+    /// The bit that is set in each texel that a patch covers.
+    pub const IN_USE: u16 = 0x8000;
+}
+
 /// A rectangle of a page, and where it lies in the world.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct LightmapPatch {

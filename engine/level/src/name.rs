@@ -28,9 +28,9 @@ impl Name {
         self.0.is_empty()
     }
 
-    /// Compares as the game does, ignoring ASCII case.
+    /// Whether it differs from `other` in letter case at most.
     pub fn matches(&self, other: &str) -> bool {
-        self.text().eq_ignore_ascii_case(other)
+        text::same(&self.text(), other)
     }
 }
 

@@ -53,16 +53,17 @@ impl Default for Location {
 pub struct Handle(pub u32);
 
 impl Handle {
-    const SLOTS: u32 = 1 << 11;
+    /// How many slots a handle can name.
+    pub const SLOTS: usize = 1 << 11;
 
     /// The handle of the first object ever put in a slot.
     pub fn first_in(slot: usize) -> Self {
-        Self(Self::SLOTS.wrapping_add(slot as u32))
+        Self(Self::SLOTS.wrapping_add(slot) as u32)
     }
 
     /// The object's slot.
     pub fn slot(self) -> usize {
-        (self.0 % Self::SLOTS) as usize
+        self.0 as usize % Self::SLOTS
     }
 }
 
@@ -112,16 +113,20 @@ impl Object {
 }
 
 codes! {
-    /// The sorts of [`Object`] that designers place.
+    /// The sorts of [`Object`] that designers place, and that play adds.
     ObjectType: u8 {
         /// A robot.
         ROBOT = 2;
         /// A player start.
         PLAYER = 4;
+        /// A shot in flight.
+        SHOT = 5;
         /// A viewpoint of the editor.
         VIEWER = 6;
         /// A powerup.
         POWERUP = 7;
+        /// A wreck, or a piece of one.
+        DEBRIS = 8;
         /// A camera.
         CAMERA = 9;
         /// Clutter.

@@ -43,6 +43,9 @@ pub struct Room {
 }
 
 impl Room {
+    /// The seconds in one unit of `pulse_time` and `pulse_offset`.
+    pub const PULSE_UNIT: f32 = 0.01;
+
     /// Whether this is the outside of a building. Its faces look outward and nothing is in it.
     #[inline]
     pub fn is_external(&self) -> bool {

@@ -22,6 +22,10 @@ pub const MAX_HEIGHT: f32 = 350.0;
 pub const HEIGHT_STEP: f32 = MAX_HEIGHT / 255.0;
 /// Cells along each side of a texture tile.
 pub const TILE_SIDE: usize = 8;
+/// Tiles along a side of the grid.
+pub const TILES_ACROSS: usize = SIDE / TILE_SIDE;
+/// The height between the eight bits that say where the sun reaches above a cell.
+pub const SUNLIGHT_STEP: f32 = 43.0;
 /// Texture tiles in the grid.
 pub const TILES: usize = CELLS / (TILE_SIDE * TILE_SIDE);
 /// The size of the occlusion table: one bit for each pair of 256 blocks.

@@ -19,6 +19,7 @@
 
 mod camera;
 mod effects;
+mod film;
 mod locate;
 mod object;
 mod overlay;
@@ -32,6 +33,7 @@ use glam::Vec4;
 
 pub use camera::{Camera, DEFAULT_FIELD_OF_VIEW, angles, orientation};
 pub use effects::{Beam, Blend, Cone, Light, Line, Picture, Sprite};
+pub use film::{Caption, CaptionPlace, Film};
 pub use locate::room_at;
 pub use object::{Look, Object, ObjectClass};
 pub use overlay::{Anchor, Overlay};
@@ -70,6 +72,8 @@ pub struct Scene {
     pub sky_flash: f32,
     /// A colour and opacity laid over the view but under the overlay, for hits and fades.
     pub tint: Vec4,
+    /// The bars, caption and fade of a cut-scene.
+    pub film: Film,
     /// Text and rectangles on top of everything, drawn in order.
     pub overlay: Vec<Overlay>,
 }

@@ -1,5 +1,6 @@
 //! Things drawn as models.
 
+use adit_level::ObjectType;
 use glam::{Mat3, Vec3};
 
 use crate::Name;
@@ -41,6 +42,31 @@ pub enum ObjectClass {
     Door,
 }
 
+impl ObjectClass {
+    /// The class of objects of a type, or `None` if they are never seen.
+    pub fn of(object_type: ObjectType) -> Option<Self> {
+        Some(match object_type {
+            ObjectType::ROBOT => Self::Robot,
+            ObjectType::POWERUP => Self::PowerUp,
+            ObjectType::PLAYER => Self::Ship,
+            ObjectType::SHOT => Self::Weapon,
+            ObjectType::DOOR => Self::Door,
+            ObjectType::CLUTTER | ObjectType::BUILDING | ObjectType::DEBRIS => Self::Other,
+            _ => return None,
+        })
+    }
+
+    /// The look of an object of this class whose page has this name.
+    pub fn look(self, page: Name) -> Look {
+        match self {
+            Self::Ship => Look::Ship(page),
+            Self::Weapon => Look::Weapon(page),
+            Self::Door => Look::Door(page),
+            Self::Other | Self::PowerUp | Self::Robot => Look::Generic(page),
+        }
+    }
+}
+
 /// One object in one frame.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
@@ -59,6 +85,8 @@ pub struct Object {
     pub radius: Option<f32>,
     /// The animation frame; `None` plays the idle loop of its page by the scene's time.
     pub frame: Option<f32>,
+    /// Set for debris: the one submodel to draw, with its pivot at `position`.
+    pub part: Option<usize>,
     /// Its index among the level's objects, which hold its lightmaps.
     pub placed: Option<usize>,
     /// Below 1 for a cloaked or fading object.
@@ -90,6 +118,7 @@ impl Object {
             room,
             radius: None,
             frame: None,
+            part: None,
             placed: None,
             opacity: 1.0,
             deform: 0.0,

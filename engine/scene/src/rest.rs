@@ -1,6 +1,6 @@
 //! A level as it was saved, before anything has moved.
 
-use adit_level::{Level, Location, ObjectType};
+use adit_level::{Level, Location};
 
 use crate::{Camera, Look, Object, ObjectClass, Scene};
 
@@ -16,18 +16,11 @@ impl Object {
     /// The level's object with this index, if it is of a type that can be seen.
     pub fn placed_in(level: &Level, index: usize) -> Option<Self> {
         let placed = level.objects.get(index)?;
-        let class = match placed.object_type {
-            ObjectType::ROBOT => ObjectClass::Robot,
-            ObjectType::POWERUP => ObjectClass::PowerUp,
-            ObjectType::DOOR => ObjectClass::Door,
-            ObjectType::CLUTTER | ObjectType::BUILDING => ObjectClass::Other,
-            _ => return None,
-        };
-        let look = match level.kind_name(placed).map(|name| name.text().into()) {
-            Some(name) if class == ObjectClass::Door => Look::Door(name),
-            Some(name) => Look::Generic(name),
-            None => Look::StandIn,
-        };
+        // A player start is only a place.
+        let class = ObjectClass::of(placed.object_type);
+        let class =
+            class.filter(|class| !matches!(class, ObjectClass::Ship | ObjectClass::Weapon))?;
+        let look = level.kind_name(placed).map_or(Look::StandIn, |n| class.look(n.text().into()));
         let plain =
             Self::new(look, placed.position, placed.upright_orientation(), placed.location.room());
         Some(Self { class, placed: Some(index), ..plain })

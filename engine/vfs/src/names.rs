@@ -2,6 +2,8 @@
 
 use std::path::{Component, Path, PathBuf};
 
+use adit_bytes::text;
+
 /// What follows the last folder separator, of either kind.
 pub fn bare(name: &str) -> &str {
     name.rsplit(['/', '\\']).next().unwrap_or(name)
@@ -20,12 +22,12 @@ pub fn has_extension(name: &str, extension: &str) -> bool {
 
 /// The form in which names are compared.
 pub fn fold(name: &str) -> String {
-    name.to_lowercase()
+    text::fold(name)
 }
 
 /// Whether two names differ in letter case at most.
 pub fn same(one: &str, other: &str) -> bool {
-    fold(one) == fold(other)
+    text::same(one, other)
 }
 
 /// `path` as it is spelt on disk: itself if it exists, or else with letter case put right.
@@ -50,5 +52,5 @@ pub fn on_disk(path: &Path) -> Option<PathBuf> {
 
 /// The last component of a path, for messages and look-ups.
 pub(crate) fn of_path(path: &Path) -> String {
-    adit_bytes::text::decode_name(path.file_name().unwrap_or_default().as_encoded_bytes()).into()
+    text::decode_name(path.file_name().unwrap_or_default().as_encoded_bytes()).into()
 }

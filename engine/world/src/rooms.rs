@@ -40,13 +40,12 @@ pub struct RoomState {
 
 impl RoomState {
     pub(crate) fn new(room: &Room, wind: Vec3) -> Self {
-        const PULSE_UNIT: f32 = 0.01;
         let [time, offset] = [room.pulse_time, room.pulse_offset].map(f32::from);
         Self {
             wind,
             fog_on: room.flags.contains(RoomFlags::FOG),
             fog: room.fog,
-            pulse: (time * PULSE_UNIT, offset * PULSE_UNIT),
+            pulse: (time * Room::PULSE_UNIT, offset * Room::PULSE_UNIT),
             strobe: room.flags.contains(RoomFlags::STROBE),
             flicker: room.flags.contains(RoomFlags::FLICKER),
             damage: room.damage,

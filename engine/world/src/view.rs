@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use adit_formats::table::{WeaponFlags, WeaponPage};
-use adit_level::{ObjectType, PortalFlags};
+use adit_level::PortalFlags;
 use adit_scene::{
     Anchor, Beam, Blend, Camera, Fog, Light, Look, ObjectClass, Overlay, Picture, RoomChange,
     Scene, Sprite,
@@ -125,15 +125,9 @@ impl World {
         pose: Pose,
         room: Option<usize>,
     ) -> Option<adit_scene::Object> {
-        let name = object.kind.name.clone();
-        let (look, class) = match object.object_type() {
-            ObjectType::PLAYER if self.player.is_alive() => (Look::Ship(name), ObjectClass::Ship),
-            ObjectType::DOOR => (Look::Door(name), ObjectClass::Door),
-            ObjectType::ROBOT => (Look::Generic(name), ObjectClass::Robot),
-            ObjectType::POWERUP => (Look::Generic(name), ObjectClass::PowerUp),
-            other if other.is_generic() => (Look::Generic(name), ObjectClass::Other),
-            _ => return None,
-        };
+        let class = ObjectClass::of(object.object_type());
+        let class = class.filter(|&class| class != ObjectClass::Ship || self.player.is_alive())?;
+        let look = class.look(object.kind.name.clone());
         let mut drawn = adit_scene::Object::new(look, pose.position, pose.orientation, room);
         let fading = object.dying.filter(|dying| dying.death.flags.contains(DeathFlags::FADES));
         let left = fading.map_or(1.0, |dying| (dying.seconds / dying.death.delay).min(1.0));

@@ -44,9 +44,6 @@ pub use self::occluders::Blocker;
 use self::simd::Simd;
 use self::space::Space;
 
-/// The terrain regions, whose table indices follow the rooms'.
-const REGIONS: usize = 8;
-
 /// What blocks sight.
 #[derive(Clone, Debug, Default)]
 pub struct Settings {
@@ -77,7 +74,7 @@ impl Visibility {
 
     /// The number of visible unordered pairs of distinct indoor rooms.
     pub fn indoor_pairs(&self) -> usize {
-        let rooms = self.areas.len() - REGIONS;
+        let rooms = self.areas.len() - adit_level::BoaChunk::REGIONS;
         let indoor: Vec<usize> =
             (0..rooms).filter(|&room| self.areas[room] == Some(room)).collect();
         let seen_before = |(index, &a): (usize, &usize)| {
@@ -125,7 +122,8 @@ impl<'a> Solver<'a> {
         let mut pairs = Pairs::none(self.space.areas.len());
         self.neighbours().for_each(|(a, b)| pairs.insert(a, b));
         let undecided = survey::run(&self.space, self.simd, &mut pairs, progress);
-        let areas = (0..self.level.rooms.slots() + REGIONS).map(|index| self.area_of_index(index));
+        let areas = (0..self.level.rooms.slots() + adit_level::BoaChunk::REGIONS)
+            .map(|index| self.area_of_index(index));
         Visibility { pairs, areas: areas.collect(), undecided }
     }
 
@@ -140,7 +138,9 @@ impl<'a> Solver<'a> {
 
     fn area_of_index(&self, index: usize) -> Option<usize> {
         match index.checked_sub(self.space.outdoors()) {
-            Some(region) => (region < REGIONS).then_some(self.space.outdoors()),
+            Some(region) => {
+                (region < adit_level::BoaChunk::REGIONS).then_some(self.space.outdoors())
+            }
             None => self.level.rooms.get(index).map(|_| space::area_of(self.level, index)),
         }
     }

@@ -13,7 +13,6 @@ use crate::math::{Bounds, sin_cos};
 use crate::polygon::Polygon;
 use crate::surface::Surface;
 
-const IN_USE: u16 = 0x8000;
 /// Walls nearer than this hold back some of the ambient light.
 const CORNER_REACH: f32 = 24.0;
 /// The share of the sky's light that comes back up from the ground.
@@ -164,7 +163,7 @@ impl Sheet<'_> {
     /// The finished texels, row by row.
     pub(super) fn texels(&self, stage: &Stage, direct: &Direct, lit_faces: &LitFaces) -> Vec<u16> {
         if self.glows {
-            return vec![IN_USE | fifteen_bits(Vec3::ONE); direct.len()];
+            return vec![adit_level::LightmapPage::IN_USE | fifteen_bits(Vec3::ONE); direct.len()];
         }
         let fans = self.fans(stage.lighting.rays);
         let gather = |(texel, direct): (UVec2, &Option<(Vec3, Vec3)>)| {
@@ -178,7 +177,8 @@ impl Sheet<'_> {
         let gathered: Vec<Option<Vec3>> = self.patch.texels().zip(direct).map(gather).collect();
         let texel = |(texel, direct): (UVec2, &Option<(Vec3, Vec3)>)| {
             direct.map_or(0, |(_, light)| {
-                IN_USE | fifteen_bits(exposed(light + self.patch.smoothed(&gathered, texel)))
+                adit_level::LightmapPage::IN_USE
+                    | fifteen_bits(exposed(light + self.patch.smoothed(&gathered, texel)))
             })
         };
         self.patch.texels().zip(direct).map(texel).collect()

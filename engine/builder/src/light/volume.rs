@@ -1,6 +1,6 @@
 //! The light that falls on moving objects, and on the ground.
 
-use adit_level::terrain::{self, CELL_SIZE, Grid, SIDE};
+use adit_level::terrain::{self, CELL_SIZE, Grid, SIDE, SUNLIGHT_STEP};
 use adit_level::{LightGrid, Room};
 use glam::{Vec3, vec3};
 use rayon::prelude::*;
@@ -12,8 +12,6 @@ use crate::math::Bounds;
 
 /// What the editors store for a sample outside its room.
 const OUTSIDE_ROOM: u8 = 1;
-/// The heights of the eight sunlight bits lie this far apart.
-const SUNLIGHT_STEP: f32 = 43.0;
 
 pub(super) fn light_grid(
     stage: &Stage,

@@ -47,9 +47,8 @@ fn write_texels(page: &LightmapPage, output: &mut Output) -> Result<()> {
 
 fn from_565(texel: u16) -> u16 {
     const UNUSED: u16 = 0x07E0;
-    const IN_USE: u16 = 0x8000;
     const BLUE: u16 = 0x001F;
-    if texel == UNUSED { 0 } else { IN_USE | (texel >> 1 & !BLUE) | (texel & BLUE) }
+    if texel == UNUSED { 0 } else { LightmapPage::IN_USE | (texel >> 1 & !BLUE) | (texel & BLUE) }
 }
 
 /// Reads an `LMAP` chunk, in which each patch has a page to itself.

@@ -10,9 +10,6 @@ use crate::gpu::layout::{MAX_LIGHTS, light_block};
 use crate::noise::{Dice, triangle_wave};
 use crate::view::{View, Window};
 
-/// The height between the bits that say where the sun reaches.
-const SUNLIGHT_STEP: f32 = 43.0;
-
 impl Frame<'_> {
     /// Keeps the lights that matter most: those in view, nearest first.
     pub(super) fn gather_lights(&mut self, view: &View) {
@@ -130,7 +127,7 @@ fn sample_grid(grid: &LightGrid, from_corner: Vec3) -> Option<Vec3> {
 
 fn sunlight(ground: &terrain::Terrain, position: Vec3) -> Vec3 {
     let last = UVec3::new(terrain::SIDE as u32 - 1, u8::BITS, terrain::SIDE as u32 - 1);
-    let spacing = Vec3::new(terrain::CELL_SIZE, SUNLIGHT_STEP, terrain::CELL_SIZE);
+    let spacing = Vec3::new(terrain::CELL_SIZE, terrain::SUNLIGHT_STEP, terrain::CELL_SIZE);
     trilinear(position / spacing, last, |at| {
         let bits = u16::from(ground.sunlight[at.z as usize * terrain::SIDE + at.x as usize]);
         Vec3::splat(((bits | 1 << u8::BITS) >> at.y & 1).into())

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use adit_level::terrain::{CellFlags, SIDE, TILE_SIDE, TILES};
+use adit_level::terrain::{CellFlags, SIDE, TILE_SIDE, TILES, TILES_ACROSS};
 use adit_level::{Bounds, Level};
 use glam::Vec2;
 
@@ -13,8 +13,6 @@ use crate::gpu::Gpu;
 use crate::gpu::buffers::StaticMesh;
 use crate::gpu::layout::Vertex;
 use crate::materials::{MaterialId, Materials, Source, Usage};
-
-const TILES_ACROSS: usize = SIDE / TILE_SIDE;
 
 pub(crate) struct Tile {
     pub(crate) bounds: Bounds,

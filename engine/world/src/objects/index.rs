@@ -4,15 +4,13 @@
 //! objects in a cell are those in its three slabs. A search of any size is then a few operations on
 //! words, allocates nothing, and finds each object once and in slot order.
 
-use adit_level::Bounds;
+use adit_level::{Bounds, Handle};
 
 use super::Object;
 use crate::space::Area;
 use crate::space::mesh::FARTHEST;
 
-/// As many as a handle can name.
-pub(super) const SLOTS: usize = 2048;
-const WORDS: usize = SLOTS / 64;
+const WORDS: usize = Handle::SLOTS / 64;
 const SLAB_WIDTH: f32 = 32.0;
 /// They repeat after the width of the terrain.
 const SLABS: usize = 128;
@@ -70,7 +68,7 @@ pub(super) struct Index {
 impl Default for Index {
     fn default() -> Self {
         let slabs = vec![SlotSet::default(); 3 * SLABS];
-        Self { slabs, areas: Vec::new(), filed: vec![None; SLOTS] }
+        Self { slabs, areas: Vec::new(), filed: vec![None; Handle::SLOTS] }
     }
 }
 

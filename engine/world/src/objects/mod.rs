@@ -27,7 +27,7 @@ use attachment::Attachment;
 use kind::Kind;
 
 /// The type of a shot in flight.
-pub const SHOT: ObjectType = ObjectType(5);
+pub const SHOT: ObjectType = ObjectType::SHOT;
 /// The type of the object that stands for a building's outside. It only holds its slot.
 pub const BUILDING_SKIN: ObjectType = ObjectType(18);
 

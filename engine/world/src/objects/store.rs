@@ -1,18 +1,19 @@
 //! The slots that objects live in, and how they come, jump and go.
 
+use adit_bytes::text::same;
 use adit_formats::table::named;
 use adit_level::{Bounds, Handle, Location, ObjectType};
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
-use super::index::{Index, SLOTS, SlotSet};
+use super::index::{Index, SlotSet};
 use super::{Object, Pose};
 use crate::angles::tidy;
 use crate::space::mesh::is_sane;
 use crate::{Event, Happening, Receiver, World};
 
 /// The most objects at once, as in the game. Further ones are not made.
-pub const MOST_OBJECTS: usize = 1500;
+pub const MOST_OBJECTS: usize = adit_level::limits::OBJECTS;
 /// Bounds walks along parents and attachments, which scripts can tie in a loop.
 pub(crate) const LONGEST_CHAIN: usize = 32;
 
@@ -25,7 +26,7 @@ struct Slot {
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Store {
-    #[serde(deserialize_with = "crate::save::at_most::<_, _, SLOTS>")]
+    #[serde(deserialize_with = "crate::save::at_most::<_, _, { Handle::SLOTS }>")]
     slots: Vec<Slot>,
     #[serde(skip)]
     index: Index,
@@ -164,7 +165,7 @@ impl World {
 
     /// The first object with this name, in any letter case.
     pub fn find_object(&self, name: &str) -> Option<Handle> {
-        let is_it = |object: &&Object| !name.is_empty() && object.name.eq_ignore_ascii_case(name);
+        let is_it = |object: &&Object| !name.is_empty() && same(&object.name, name);
         self.objects().find(is_it).map(Object::handle)
     }
 

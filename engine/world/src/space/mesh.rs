@@ -1,14 +1,13 @@
 //! Faces cut into flat, convex pieces, under a tree of boxes.
 
-use adit_level::Bounds;
 use adit_level::sweep::{Hit, Sweep};
+use adit_level::{Bounds, BoxTree};
 use glam::Vec3;
 
 /// A face that strays less than this from flat and convex is kept whole.
 const TOLERANCE: f32 = 0.01;
 /// Beyond this, coordinates are damage, and their products would overflow.
 pub(crate) const FARTHEST: f32 = 1e6;
-const LEAF_PIECES: usize = 4;
 
 /// A flat, convex part of a face.
 #[derive(Clone, Debug)]
@@ -109,6 +108,7 @@ fn tile(corners: &[Vec3], normal: Vec3) -> Vec<[Vec3; 3]> {
 pub(crate) struct Reach {
     pub(crate) bounds: Bounds,
     start: Vec3,
+    step: Vec3,
     inverse: Vec3,
     radius: f32,
 }
@@ -118,10 +118,10 @@ impl Reach {
     const SLACK: f32 = 0.25;
 
     pub(crate) fn new(sweep: &Sweep) -> Self {
-        let inverse =
-            (sweep.end - sweep.start).recip().clamp(Vec3::splat(-1e20), Vec3::splat(1e20));
+        let step = sweep.end - sweep.start;
+        let inverse = step.recip().clamp(Vec3::splat(-1e20), Vec3::splat(1e20));
         let bounds = sweep.bounds().grown(Self::SLACK);
-        Self { bounds, start: sweep.start, inverse, radius: sweep.radius + Self::SLACK }
+        Self { bounds, start: sweep.start, step, inverse, radius: sweep.radius + Self::SLACK }
     }
 
     /// Whether the sweep may touch anything in a box.
@@ -135,43 +135,25 @@ impl Reach {
     }
 }
 
-/// A node is followed by its descendants; `after` is the first node that is not one of them.
-#[derive(Clone, Debug)]
-struct Node {
-    bounds: Bounds,
-    after: usize,
-    pieces: std::ops::Range<usize>,
-}
-
 /// The pieces of a room or of one part of a model.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug)]
 pub(crate) struct Mesh {
     pieces: Vec<Piece>,
-    nodes: Vec<Node>,
+    bounds: Bounds,
+    tree: BoxTree,
+}
+
+impl Default for Mesh {
+    fn default() -> Self {
+        Self { pieces: Vec::new(), bounds: Bounds::EMPTY, tree: BoxTree::default() }
+    }
 }
 
 impl Mesh {
     pub(crate) fn new(pieces: Vec<Piece>) -> Self {
-        let mut mesh = Self { pieces, nodes: Vec::new() };
-        mesh.split(0..mesh.pieces.len());
-        mesh
-    }
-
-    // Halving the range bounds the depth by the logarithm of the count.
-    fn split(&mut self, range: std::ops::Range<usize>) {
-        let pieces = &mut self.pieces[range.clone()];
-        let bounds = pieces.iter().fold(Bounds::EMPTY, |all, piece| all.union(piece.bounds));
-        let node = self.nodes.len();
-        self.nodes.push(Node { bounds, after: node + 1, pieces: range.clone() });
-        if pieces.len() > LEAF_PIECES {
-            let axis =
-                Bounds::around(pieces.iter().map(|p| p.bounds.center())).size().max_position();
-            pieces.sort_by(|a, b| a.bounds.center()[axis].total_cmp(&b.bounds.center()[axis]));
-            let middle = range.start + range.len() / 2;
-            self.split(range.start..middle);
-            self.split(middle..range.end);
-            self.nodes[node] = Node { bounds, after: self.nodes.len(), pieces: 0..0 };
-        }
+        let boxes = || pieces.iter().map(|piece| piece.bounds);
+        let bounds = boxes().fold(Bounds::EMPTY, Bounds::union);
+        Self { bounds, tree: BoxTree::new(boxes()), pieces }
     }
 
     pub(crate) fn pieces(&self) -> &[Piece] {
@@ -179,20 +161,16 @@ impl Mesh {
     }
 
     pub(crate) fn bounds(&self) -> Bounds {
-        self.nodes.first().map_or(Bounds::EMPTY, |root| root.bounds)
+        self.bounds
     }
 
     /// Visits every piece that the sweep may touch.
     pub(crate) fn near(&self, reach: &Reach, mut visit: impl FnMut(&Piece)) {
-        let mut index = 0;
-        while let Some(node) = self.nodes.get(index) {
-            if !reach.meets(node.bounds) {
-                index = node.after;
-                continue;
-            }
-            let pieces = self.pieces[node.pieces.clone()].iter();
-            pieces.filter(|piece| reach.meets(piece.bounds)).for_each(&mut visit);
-            index += 1;
+        if reach.bounds.overlaps(self.bounds) {
+            self.tree.along(reach.start, reach.step, reach.radius, 0.0..1.0, |index| {
+                visit(&self.pieces[index]);
+                1.0
+            });
         }
     }
 }

@@ -14,9 +14,6 @@ use super::shot::{CullMode, Shot, Viewpoint, camera_at};
 use crate::source::LoadedLevel;
 use crate::{commands, progress};
 
-/// How many regions of terrain follow the rooms in a BOA.
-const REGIONS: usize = 8;
-
 pub(crate) struct LevelView {
     pub(crate) renderer: Renderer,
     name: String,
@@ -127,8 +124,10 @@ pub(crate) fn room_set(level: &Level, visible: impl Fn(usize) -> bool) -> RoomSe
     let (external, indoor): (Vec<_>, Vec<_>) =
         level.rooms.iter().partition(|(_, room)| room.is_external());
     let external = external.into_iter().map(|(number, _)| number);
-    let outdoors =
-        external.clone().chain(level.rooms.slots()..level.rooms.slots() + REGIONS).any(&visible);
+    let outdoors = external
+        .clone()
+        .chain(level.rooms.slots()..level.rooms.slots() + adit_level::BoaChunk::REGIONS)
+        .any(&visible);
     let indoor = indoor.into_iter().map(|(number, _)| number).filter(|&number| visible(number));
     RoomSet { rooms: indoor.chain(external.filter(|_| outdoors)).collect(), outdoors }
 }
