@@ -80,7 +80,7 @@ pub enum Blend {
     Multiply,
 }
 
-/// An unlit picture that faces the camera. Walls hide it, but it hides nothing.
+/// An unlit picture that hides nothing. Walls hide it as if it were nearer by its half-width.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Sprite {
@@ -100,6 +100,11 @@ pub struct Sprite {
     pub progress: f32,
     /// Its turn on the screen, in radians.
     pub rotation: f32,
+    /// The normal of the plane that it lies in, if it does not face the camera: a scorch mark, a
+    /// flat explosion or a blast ring. It shows from both sides, just clear of a wall that it is on.
+    pub normal: Option<Vec3>,
+    /// Makes it a ring, clear at this share of its radius and at full opacity on its rim.
+    pub hole: Option<f32>,
 }
 
 impl Sprite {
@@ -114,6 +119,8 @@ impl Sprite {
             blend: Blend::Additive,
             progress: 0.0,
             rotation: 0.0,
+            normal: None,
+            hole: None,
         }
     }
 }
@@ -136,13 +143,15 @@ pub struct Beam {
     pub tiles: f32,
     /// How far the picture has slid along it, in repeats.
     pub slide: f32,
+    /// The half-width and the opacity at its second end, if they differ from those at its first.
+    pub taper: Option<(f32, f32)>,
 }
 
 impl Beam {
     /// An additive streak of light.
     pub fn new(ends: [Vec3; 2], half_width: f32, color: Vec4) -> Self {
         let (picture, blend) = (Picture::Blob, Blend::Additive);
-        Self { ends, half_width, picture, color, blend, tiles: 1.0, slide: 0.0 }
+        Self { ends, half_width, picture, color, blend, tiles: 1.0, slide: 0.0, taper: None }
     }
 }
 
@@ -156,11 +165,13 @@ pub struct Line {
     pub color: Vec4,
     /// Whether it shows through walls.
     pub on_top: bool,
+    /// Whether its opacity falls to nothing at its second end.
+    pub fades: bool,
 }
 
 impl Line {
     /// A line that walls hide.
     pub fn new(ends: [Vec3; 2], color: Vec4) -> Self {
-        Self { ends, color, on_top: false }
+        Self { ends, color, on_top: false, fades: false }
     }
 }

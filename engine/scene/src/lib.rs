@@ -18,6 +18,7 @@
 //! ```
 
 mod camera;
+mod chart;
 mod effects;
 mod film;
 mod locate;
@@ -31,7 +32,9 @@ use std::sync::Arc;
 
 use glam::Vec4;
 
+pub use adit_formats::model::Turret;
 pub use camera::{Camera, DEFAULT_FIELD_OF_VIEW, angles, orientation};
+pub use chart::Chart;
 pub use effects::{Beam, Blend, Cone, Light, Line, Picture, Sprite};
 pub use film::{Caption, CaptionPlace, Film};
 pub use locate::room_at;
@@ -48,6 +51,8 @@ pub type Name = Arc<str>;
 pub struct Scene {
     /// Where the frame is seen from.
     pub camera: Camera,
+    /// Set for a map, which is drawn in place of the level.
+    pub chart: Option<Chart>,
     /// Game time, which drives sliding, animated and procedural textures, pulses and the sky.
     pub time: f32,
     /// All objects, doors included. Those placed in the level are drawn only if listed here.

@@ -3,7 +3,7 @@
 use adit_level::ObjectType;
 use glam::{Mat3, Vec3};
 
-use crate::Name;
+use crate::{Name, Turret};
 
 /// Where an object's model comes from. One that cannot be found is drawn as a stand-in.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -81,7 +81,7 @@ pub struct Object {
     pub orientation: Mat3,
     /// The room that holds it, or `None` outdoors.
     pub room: Option<usize>,
-    /// The size of its stand-in, should it need one; `None` suits it to its class.
+    /// The size of its stand-in, or of a shot that is a ring. `None` suits it to its page or class.
     pub radius: Option<f32>,
     /// The animation frame; `None` plays the idle loop of its page by the scene's time.
     pub frame: Option<f32>,
@@ -95,6 +95,8 @@ pub struct Object {
     pub deform: f32,
     /// The thrust of a ship, from 0 to 1, which lengthens its engine glow.
     pub thrust: f32,
+    /// Its turrets that are not at rest.
+    pub turrets: Vec<Turret>,
     /// Whether it casts the light of its page, flicker and all.
     pub page_light: bool,
     /// Whether the camera is inside it, so that it shows only in mirrors.
@@ -123,6 +125,7 @@ impl Object {
             opacity: 1.0,
             deform: 0.0,
             thrust: 0.0,
+            turrets: Vec::new(),
             page_light: true,
             is_viewer: false,
         }

@@ -1,10 +1,14 @@
-//! Text and rectangles over the picture.
+//! Text, shapes and small views over the picture.
 //!
 //! Lengths are in overlay units, of which the picture's height has [`Overlay::HEIGHT`], so that a
 //! layout looks the same at every size. x runs right and y down. Colours are shown as given, with
 //! no gamma.
 
+use std::sync::Arc;
+
 use glam::{Vec2, Vec4};
+
+use crate::Scene;
 
 /// A point of the picture, and the matching point of the item that is placed there.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -34,7 +38,7 @@ impl Anchor {
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Overlay {
-    /// A block of text in a fixed-width font, with a shadow. Its lines start at its left edge.
+    /// A block of text in a fixed-width font, outlined in black. Its lines start at its left edge.
     Text {
         /// Where it is placed from.
         anchor: Anchor,
@@ -57,6 +61,28 @@ pub enum Overlay {
         size: Vec2,
         /// Colour and opacity.
         color: Vec4,
+    },
+    /// A line through some points, with smooth edges.
+    Stroke {
+        /// The point of the picture that `points` count from.
+        anchor: Anchor,
+        /// Its corners. It is closed if the last is the first.
+        points: Vec<Vec2>,
+        /// Its width. It is never drawn thinner than a pixel.
+        width: f32,
+        /// Colour and opacity.
+        color: Vec4,
+    },
+    /// Another view of the same level. Views within that view are left out.
+    View {
+        /// Where it is placed from.
+        anchor: Anchor,
+        /// How far from there.
+        offset: Vec2,
+        /// Width and height.
+        size: Vec2,
+        /// What it shows.
+        scene: Arc<Scene>,
     },
 }
 

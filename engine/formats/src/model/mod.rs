@@ -13,6 +13,7 @@ use adit_bytes::{Parsed, Result};
 use glam::{Vec2, Vec3};
 
 pub use self::keys::{PositionKey, PositionTrack, RotationKey, RotationTrack};
+pub use self::pose::Turret;
 pub use self::role::Role;
 
 /// The most bytes in a model file.

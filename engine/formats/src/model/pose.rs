@@ -11,6 +11,25 @@ const REACH_BUDGET: usize = 20_000_000;
 /// The cost of posing one submodel, in the same unit.
 const SUBMODEL_COST: usize = 200;
 
+/// How a turret stands.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Turret {
+    /// The submodel that turns.
+    pub submodel: usize,
+    /// Its angle from rest, in turns.
+    pub turn: f32,
+    /// The frame of the submodels that hang from it, while its battery plays its own animation.
+    pub frame: Option<f32>,
+}
+
+impl Turret {
+    /// A turret whose parts follow the model's frame.
+    pub fn new(submodel: usize, turn: f32) -> Self {
+        Self { submodel, turn, frame: None }
+    }
+}
+
 impl Model {
     /// The frame at which the animation ends: where a door is fully open.
     pub fn end_frame(&self) -> f32 {
@@ -25,13 +44,22 @@ impl Model {
     ///
     /// Spinners have turned for `seconds`, and turrets are at rest.
     pub fn pose(&self, frame: f32, seconds: f32) -> Vec<Affine3A> {
-        let frame = if frame.is_nan() { 0.0 } else { frame };
-        let untimed_progress = self.untimed.then(|| frame / self.end_frame().max(1.0));
-        let local = |part: &Submodel| {
-            let progress = untimed_progress.unwrap_or_else(|| part.progress(frame)).clamp(0.0, 1.0);
+        self.pose_aiming(frame, seconds, &[])
+    }
+
+    /// As [`Self::pose`], with some turrets turned.
+    pub fn pose_aiming(&self, frame: f32, seconds: f32, turrets: &[Turret]) -> Vec<Affine3A> {
+        let untimed_end = self.untimed.then(|| self.end_frame().max(1.0));
+        let turret = |index| turrets.iter().find(|turret| turret.submodel == index);
+        let animated = turrets.iter().any(|turret| turret.frame.is_some());
+        let local = |(index, part): (usize, &Submodel)| {
+            let own = animated.then(|| self.lineage(index).find_map(|at| turret(at)?.frame));
+            let frame = Some(own.flatten().unwrap_or(frame)).filter(|f| !f.is_nan()).unwrap_or(0.0);
+            let progress = untimed_end.map_or_else(|| part.progress(frame), |end| frame / end);
+            let progress = progress.clamp(0.0, 1.0);
             let orientation = match part.role() {
                 Role::Spinner { period } => part.rotation.spun(seconds / period),
-                Role::Turret { .. } => part.rotation.spun(0.0),
+                Role::Turret { .. } => part.rotation.spun(turret(index).map_or(0.0, |at| at.turn)),
                 _ => part.rotation.sample(progress),
             };
             Affine3A::from_mat3_translation(
@@ -39,7 +67,7 @@ impl Model {
                 part.offset + part.position.sample(progress),
             )
         };
-        let locals: Vec<Affine3A> = self.submodels.iter().map(local).collect();
+        let locals: Vec<Affine3A> = self.submodels.iter().enumerate().map(local).collect();
         let placed = |index| self.lineage(index).fold(Affine3A::IDENTITY, |to, at| locals[at] * to);
         (0..locals.len()).map(placed).collect()
     }
