@@ -62,8 +62,8 @@ impl Subject {
             Err(error) => {
                 match path.filter(|path| choice.is_none() && !path.exists()).and_then(Path::to_str)
                 {
-                    Some(name) => Self::open_page(gpu, mounts, name)?.ok_or(error),
-                    None => Err(error),
+                    Some(name) => Self::open_page(gpu, mounts, name)?.ok_or(error.into()),
+                    None => Err(error.into()),
                 }
             }
         }
@@ -80,7 +80,7 @@ impl Subject {
         let named = BY_EXTENSION.iter().find(|(extension, _)| has_extension(path, extension));
         let file = match mounts.find_file(path) {
             Ok(file) => file,
-            Err(error) if named.is_some() => return Err(error),
+            Err(error) if named.is_some() => return Err(error.into()),
             Err(_) => return Ok(None),
         };
         // A damaged file is best explained by the reader that its name calls for.

@@ -97,7 +97,8 @@ pub(super) fn run(arguments: &BuildArgs, options: &Options) -> Result<Outcome> {
 fn choose_levels(level: &LevelArgs, options: &Options) -> Result<(Source, Vec<PackagedLevel>)> {
     let (mounts, path) = (Mounts::new(options)?, level.path.as_deref());
     if let Some(choice) = &level.choice {
-        return mounts.choose(path, Some(choice)).map(|(source, level)| (source, vec![level]));
+        let (source, level) = mounts.choose(path, Some(choice))?;
+        return Ok((source, vec![level]));
     }
     let source = mounts.open(path)?;
     let levels = source.distinct_levels().cloned().collect();

@@ -110,7 +110,7 @@ fn check_source(source: &Source) -> Vec<Entry> {
     entries.extend(text_faults.map(Entry::Fault));
     entries.par_extend(levels.into_par_iter().map(|level| match source.parse(level) {
         Ok(parsed) => Entry::Level(Box::new(LevelReport::new(level.file.to_string(), parsed))),
-        Err(error) => Entry::Unusable(error),
+        Err(error) => Entry::Unusable(error.into()),
     }));
     entries
 }

@@ -82,16 +82,16 @@ impl DemoFile {
             }
         };
         if let ([only], None) = (source.levels(), source.archive()) {
-            return source.load(only);
+            return Ok(source.load(only)?);
         }
         let chosen = mounts.choose_among(vec![source], &header.level.to_string());
         let (source, level) =
             chosen.with_context(|| format!("{name} was recorded in level {}", header.level))?;
-        source.load(&level)
+        Ok(source.load(&level)?)
     }
 
     /// The mission that the demo names, even if that was renamed or is still in its zip.
-    fn mission(&self, mounts: &Mounts) -> Result<Source> {
+    fn mission(&self, mounts: &Mounts) -> adit_source::Result<Source> {
         let (name, beside) = (self.demo.header().mission.as_str(), self.path.parent());
         mounts.find_mission(name, beside).or_else(|error| {
             let mut folders = mounts.vfs().mounts().to_vec();

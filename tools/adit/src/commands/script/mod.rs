@@ -88,10 +88,10 @@ impl Input {
             (Some(path), None) => Self::level_like(mounts, path, script),
             (None, Some(path)) => Self::level_like(mounts, path.as_ref(), script),
         };
-        loaded.map(Some)
+        Ok(Some(loaded?))
     }
 
-    fn level_like(mounts: &Mounts, path: &Path, script: &File) -> Result<LoadedLevel> {
+    fn level_like(mounts: &Mounts, path: &Path, script: &File) -> adit_source::Result<LoadedLevel> {
         let source = mounts.open(Some(path))?;
         let namesake = source.level(adit_vfs::names::stem(script.name()));
         source.load(namesake.unwrap_or(&source.levels()[0]))

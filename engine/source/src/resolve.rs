@@ -1,17 +1,16 @@
-//! Finding what a path or name on the command line stands for.
+//! Finding what a path or name stands for.
 
 use std::path::Path;
 
 use adit_bytes::FileKind;
 use adit_data::{MISSION, MISSION_FILE};
 use adit_vfs::{File, Installation, Mount, Package, PackagedLevel, names};
-use anyhow::{Context, Result, anyhow, bail, ensure};
 
-use super::{Mounts, Source};
+use crate::{Error, Mounts, Result, Source};
 
 impl Mounts {
     /// Opens a `LEVEL`, or the built-in mission. Of several missions in a zip, the first is taken.
-    pub(crate) fn open(&self, level: Option<&Path>) -> Result<Source> {
+    pub fn open(&self, level: Option<&Path>) -> Result<Source> {
         let mut sources = self.open_all(level)?;
         if let [first, _, ..] = &sources[..] {
             log::info!("using {first}, the first of {} missions", sources.len());
@@ -20,7 +19,7 @@ impl Mounts {
     }
 
     /// Opens a `LEVEL` as one source, or a zip as one for each mission in it.
-    pub(crate) fn open_all(&self, level: Option<&Path>) -> Result<Vec<Source>> {
+    pub fn open_all(&self, level: Option<&Path>) -> Result<Vec<Source>> {
         let Some(level) = level else { return self.open_mount(&built_in()?) };
         match names::on_disk(level) {
             Some(path) if path.is_dir() => self.open_mount(&Mount::open(path)?),
@@ -31,7 +30,7 @@ impl Mounts {
 
     /// Finds the mission that a demo names: among the mounts, `beside` the demo, among the game's
     /// missions, or built in. A level file called like the mission will do as well.
-    pub(crate) fn find_mission(&self, name: &str, beside: Option<&Path>) -> Result<Source> {
+    pub fn find_mission(&self, name: &str, beside: Option<&Path>) -> Result<Source> {
         let (name, stem) = (names::bare(name), names::stem(name));
         let beside = beside.and_then(|folder| Mount::open(folder.join(".")).ok());
         let near = |name: &str| beside.as_ref()?.find(name);
@@ -52,12 +51,12 @@ impl Mounts {
                 Err(error) => first_error = first_error.or(Some(error)),
             }
         }
-        let absent = || anyhow!("the mission {name} is not among the mounts or beside the demo");
-        Err(first_error.unwrap_or_else(absent))
+        let absent = format!("the mission {name} is not among the mounts or beside the demo");
+        Err(first_error.unwrap_or(Error::NotFound(absent)))
     }
 
     /// A file on disk, or else among the mounts, the game's missions or the built-in mission's files.
-    pub(crate) fn find_file(&self, path: &Path) -> Result<File> {
+    pub fn find_file(&self, path: &Path) -> Result<File> {
         if let Some(path) = names::on_disk(path) {
             return Ok(File::open(path)?);
         }
@@ -67,7 +66,7 @@ impl Mounts {
     }
 
     /// An archive on disk, or else among the mounts or the game's missions, or the built-in one.
-    pub(crate) fn find_archive(&self, path: &Path) -> Result<Mount> {
+    pub fn find_archive(&self, path: &Path) -> Result<Mount> {
         if path.as_os_str().eq_ignore_ascii_case(MISSION_FILE) {
             return self.find_file(path).map_or_else(|_| built_in(), |f| Ok(Mount::from_file(&f)?));
         }
@@ -106,7 +105,10 @@ impl Mounts {
             FileKind::Level => true,
             _ if names::has_extension(file.name(), "d3l") => true,
             _ if names::has_extension(file.name(), "msn") => false,
-            _ => bail!("{file}: {}", FileKind::mismatch(&head, "a Descent 3 level or mission")),
+            _ => {
+                let mismatch = FileKind::mismatch(&head, "a Descent 3 level or mission");
+                return Err(Error::Unusable(format!("{file}: {mismatch}")));
+            }
         };
         let holder = self.holder_of(file);
         let package = if is_level {
@@ -122,17 +124,19 @@ impl Mounts {
         Ok(vec![self.source(package, single, path)?])
     }
 
-    pub(super) fn open_mount(&self, mount: &Mount) -> Result<Vec<Source>> {
+    pub(crate) fn open_mount(&self, mount: &Mount) -> Result<Vec<Source>> {
         let mut packages: Vec<Package> = mount.layers()?.into_iter().map(Package::open).collect();
         if mount.is_zip() {
             packages.retain(|package| !package.levels().is_empty());
-            ensure!(!packages.is_empty(), "{mount} holds no missions or levels");
+            if packages.is_empty() {
+                return Err(Error::Unusable(format!("{mount} holds no missions or levels")));
+            }
         }
         packages.into_iter().map(|package| self.source(package, None, mount.path())).collect()
     }
 
     /// The mount in which `file` has its neighbours.
-    pub(super) fn holder_of(&self, file: &File) -> Mount {
+    pub(crate) fn holder_of(&self, file: &File) -> Mount {
         let own = file.mount();
         let folder = own.path().filter(|_| own.is_folder() && !self.vfs().mounts().contains(own));
         let folder = folder.map(|path| if path == Path::new("") { Path::new(".") } else { path });
@@ -140,17 +144,19 @@ impl Mounts {
     }
 }
 
-pub(super) fn built_in() -> Result<Mount> {
-    Mount::from_bytes(MISSION_FILE, MISSION).context("the built-in mission is damaged")
+pub(crate) fn built_in() -> Result<Mount> {
+    Ok(Mount::from_bytes(MISSION_FILE, MISSION)?)
 }
 
 /// A path that is not on disk can only be a mounted file if it is a bare name.
 fn bare_name(path: &Path) -> Result<String> {
     let name = path.to_string_lossy();
-    ensure!(names::bare(&name) == name, "cannot read {name}: no such file or folder");
+    if names::bare(&name) != name {
+        return Err(Error::NotFound(format!("cannot read {name}: no such file or folder")));
+    }
     Ok(name.into_owned())
 }
 
-fn not_found(name: &str) -> anyhow::Error {
-    anyhow!("cannot read {name}: no such file, on disk or among the mounted files")
+fn not_found(name: &str) -> Error {
+    Error::NotFound(format!("cannot read {name}: no such file, on disk or among the mounted files"))
 }

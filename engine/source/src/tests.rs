@@ -4,8 +4,7 @@ use adit_formats::hog;
 use adit_formats::mission::Mission;
 use adit_formats::table::{Table, TexturePage};
 
-use super::{Mounts, Source};
-use crate::options::Options;
+use crate::{Mounts, Places, Source};
 
 /// A game with a mission `Seam` installed, a texture pack, and a folder of loose files.
 struct Files(tempfile::TempDir);
@@ -52,7 +51,8 @@ impl Files {
     }
 
     fn write(&self, name: &str, bytes: &[u8]) {
-        crate::output::write_file(&self.path(name), bytes).unwrap();
+        std::fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
+        std::fs::write(self.path(name), bytes).unwrap();
     }
 
     fn pack(&self, name: &str, files: &[(&str, Vec<u8>)]) {
@@ -62,7 +62,7 @@ impl Files {
     fn mounts(&self, with_game: bool, mounts: &[&str]) -> Mounts {
         let game = with_game.then(|| self.path("game"));
         let mounts = mounts.iter().map(|name| self.path(name)).collect();
-        Mounts::new(&Options { game, mounts, ..Options::default() }).unwrap()
+        Mounts::new(Places { game, mounts }).unwrap()
     }
 }
 

@@ -1,58 +1,39 @@
 //! Choosing and loading one level of a source.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::time::{Duration, Instant};
 
 use adit_bytes::Parsed;
 use adit_level::Level;
 use adit_vfs::{Mount, PackagedLevel, names};
-use anyhow::{Context, Result, anyhow};
-use clap::Args;
 
-use super::{Mounts, Source};
-use crate::options::Options;
-
-/// `LEVEL` and `--level`, for commands to flatten into their arguments.
-#[derive(Clone, Debug, Default, Args)]
-pub(crate) struct LevelArgs {
-    /// A .d3l file, a mission (.mn3, .hog, .zip or a folder), or a name in the mounted files
-    /// [default: the built-in mission]
-    #[arg(value_name = "LEVEL")]
-    pub(crate) path: Option<PathBuf>,
-    /// Which level of a mission: its file name, or its number from 1
-    #[arg(long = "level", value_name = "NAME|NUMBER")]
-    pub(crate) choice: Option<String>,
-}
+use crate::{Error, Mounts, Result, Source};
 
 /// A level that has been read.
-#[derive(Debug)]
-pub(crate) struct LoadedLevel {
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct LoadedLevel {
     /// Its file name.
-    pub(crate) name: String,
+    pub name: String,
     /// Its number in the mission, from 1.
-    pub(crate) number: usize,
-    pub(crate) level: Level,
+    pub number: usize,
+    /// What the file holds.
+    pub level: Level,
     /// How long reading and parsing took.
-    pub(crate) load_time: Duration,
-    pub(crate) source: Source,
-}
-
-impl LevelArgs {
-    /// Mounts what the options name, and loads the chosen level.
-    pub(crate) fn load(&self, options: &Options) -> Result<LoadedLevel> {
-        Mounts::new(options)?.load(self.path.as_deref(), self.choice.as_deref())
-    }
+    pub load_time: Duration,
+    /// Where it came from.
+    pub source: Source,
 }
 
 impl Mounts {
-    /// Loads the level of `LEVEL` that `--level` chooses, or else its first.
-    pub(crate) fn load(&self, path: Option<&Path>, choice: Option<&str>) -> Result<LoadedLevel> {
+    /// Loads the level of `LEVEL` with the name or number `choice`, or else its first.
+    pub fn load(&self, path: Option<&Path>, choice: Option<&str>) -> Result<LoadedLevel> {
         let (source, level) = self.choose(path, choice)?;
         source.load(&level)
     }
 
-    /// Finds the level of `LEVEL` that `--level` chooses, or else its first.
-    pub(crate) fn choose(
+    /// Finds the level of `LEVEL` with the name or number `choice`, or else its first.
+    pub fn choose(
         &self,
         path: Option<&Path>,
         choice: Option<&str>,
@@ -64,7 +45,7 @@ impl Mounts {
     }
 
     /// Finds a level by name or number, also in the other half of the main campaign.
-    pub(crate) fn choose_among(
+    pub fn choose_among(
         &self,
         mut sources: Vec<Source>,
         choice: &str,
@@ -81,14 +62,15 @@ impl Mounts {
             let levels = sources.iter().flat_map(Source::levels).take(MOST_SHOWN);
             let known: Vec<_> = levels.map(|l| format!("{} {}", l.number, l.file.name())).collect();
             let source = sources.first().map(Source::to_string).unwrap_or_default();
-            anyhow!("{source} has no level {choice:?}; it has: {}", known.join(", "))
+            let known = known.join(", ");
+            Error::NotFound(format!("{source} has no level {choice:?}; it has: {known}"))
         })
     }
 }
 
 impl Source {
     /// The level with this number, or this name with or without `.d3l`.
-    pub(crate) fn level(&self, choice: &str) -> Option<&PackagedLevel> {
+    pub fn level(&self, choice: &str) -> Option<&PackagedLevel> {
         let numbered = |level: &&PackagedLevel| choice.parse() == Ok(level.number);
         let named = |level: &&PackagedLevel| {
             let name = level.file.name();
@@ -98,15 +80,16 @@ impl Source {
     }
 
     /// Reads one of [`Source::levels`], and logs what is odd about it.
-    pub(crate) fn load(&self, level: &PackagedLevel) -> Result<LoadedLevel> {
+    pub fn load(&self, level: &PackagedLevel) -> Result<LoadedLevel> {
         Ok(self.parse(level)?.logged(&level.file))
     }
 
     /// Reads one of [`Source::levels`], and leaves the warnings to the caller.
-    pub(crate) fn parse(&self, level: &PackagedLevel) -> Result<Parsed<LoadedLevel>> {
+    pub fn parse(&self, level: &PackagedLevel) -> Result<Parsed<LoadedLevel>> {
         let (start, file) = (Instant::now(), &level.file);
         let bytes = file.read()?;
-        let parsed = Level::parse(&bytes).with_context(|| file.to_string())?;
+        let parsed = Level::parse(&bytes)
+            .map_err(|cause| adit_vfs::Error::Format { file: file.to_string(), cause })?;
         let (name, number, load_time) = (file.name().to_owned(), level.number, start.elapsed());
         let source = self.clone();
         Ok(parsed.map(|level| LoadedLevel { name, number, level, load_time, source }))

@@ -1,8 +1,15 @@
-//! From the command line to files: what is mounted, and what `LEVEL` stands for.
+//! From a path or a name to a level, with everything mounted that it needs.
 //!
-//! [`Mounts`] holds `--game` and `--mount`. It opens a `LEVEL` as a [`Source`]: a level or a mission,
-//! with everything mounted that it needs. Most commands only flatten [`LevelArgs`] and call `load`.
+//! [`Mounts`] holds the game and any further archives. It opens a `LEVEL` (a level file, a mission,
+//! a zip, a folder, or a name among the mounted files) as a [`Source`], which loads its levels.
+//!
+//! ```
+//! let built_in = adit_source::Mounts::default().load(None, Some("2"))?;
+//! assert_eq!(built_in.name, "depot.d3l");
+//! # Ok::<(), adit_source::Error>(())
+//! ```
 
+mod error;
 mod level;
 mod mounts;
 mod resolve;
@@ -19,12 +26,13 @@ use adit_formats::messages::{Messages, StringTable};
 use adit_formats::mission::Mission;
 use adit_vfs::{Fault, File, Mount, Package, PackagedLevel, Vfs, names};
 
-pub(crate) use self::level::{LevelArgs, LoadedLevel};
-pub(crate) use self::mounts::Mounts;
+pub use self::error::{Error, Result};
+pub use self::level::LoadedLevel;
+pub use self::mounts::{Mounts, Places};
 
 /// A level or a mission, and the files that go with it. Cheap to clone; displays as its path.
 #[derive(Clone, Debug)]
-pub(crate) struct Source(Arc<Opened>);
+pub struct Source(Arc<Opened>);
 
 #[derive(Debug)]
 struct Opened {
@@ -40,54 +48,54 @@ struct Opened {
 
 impl Source {
     /// Every mounted file, the mission's included.
-    pub(crate) fn vfs(&self) -> &Vfs {
+    pub fn vfs(&self) -> &Vfs {
         &self.0.vfs
     }
 
     /// The game data, with the mission's own table on top. The tables are read on first use.
-    pub(crate) fn data(&self) -> &Arc<GameData> {
+    pub fn data(&self) -> &Arc<GameData> {
         self.0.data.get_or_init(|| Arc::new(GameData::new(self.0.vfs.clone(), &self.0.tables)))
     }
 
     /// The levels that `LEVEL` stands for, in the order of play: at least one.
-    pub(crate) fn levels(&self) -> &[PackagedLevel] {
+    pub fn levels(&self) -> &[PackagedLevel] {
         self.0.single.as_ref().map_or(self.0.package.levels(), std::slice::from_ref)
     }
 
     /// [`Source::levels`] without the repeats of a file that a mission lists twice.
-    pub(crate) fn distinct_levels(&self) -> impl Iterator<Item = &PackagedLevel> {
+    pub fn distinct_levels(&self) -> impl Iterator<Item = &PackagedLevel> {
         let mut seen = std::collections::HashSet::new();
         self.levels().iter().filter(move |level| seen.insert(level.file.name()))
     }
 
     /// The archive, if `LEVEL` stands for a whole one rather than for a level or a folder.
-    pub(crate) fn archive(&self) -> Option<&Mount> {
+    pub fn archive(&self) -> Option<&Mount> {
         Some(self.0.package.mount()).filter(|mount| self.0.single.is_none() && !mount.is_folder())
     }
 
     /// The input on disk, which may be a zip around the mission. The built-in mission has none.
-    pub(crate) fn path(&self) -> Option<&Path> {
+    pub fn path(&self) -> Option<&Path> {
         self.0.path.as_deref()
     }
 
     /// The mission's description. For a loose level, that of a `.msn` beside it which lists it.
-    pub(crate) fn mission(&self) -> Option<&Mission> {
+    pub fn mission(&self) -> Option<&Mission> {
         self.0.package.mission()
     }
 
     /// The name of the HOG2 archive that holds the levels, if one does.
-    pub(crate) fn archive_name(&self) -> Option<&str> {
+    pub fn archive_name(&self) -> Option<&str> {
         let mount = self.0.package.mount();
         mount.directory().map(|_| mount.name())
     }
 
     /// What the game would choke on in the archive and its description. Nothing has logged these.
-    pub(crate) fn faults(&self) -> &[Fault] {
+    pub fn faults(&self) -> &[Fault] {
         if self.0.single.is_some() { &[] } else { self.0.package.faults() }
     }
 
     /// What the game would choke on in the `.msg` and `.str` files of `level`.
-    pub(crate) fn text_faults(&self, level: &str) -> Vec<Fault> {
+    pub fn text_faults(&self, level: &str) -> Vec<Fault> {
         let faults = |extension, warnings: fn(&[u8]) -> adit_bytes::Result<Vec<Warning>>| {
             let Some(file) = self.sibling(level, extension) else { return Vec::new() };
             let found = match file.read() {
@@ -102,7 +110,7 @@ impl Source {
     }
 
     /// The mounted file called like `level` but for its extension: `msg`, `str`, `cpp` and so on.
-    pub(crate) fn sibling(&self, level: &str, extension: &str) -> Option<File> {
+    pub fn sibling(&self, level: &str, extension: &str) -> Option<File> {
         self.vfs().find(&format!("{}.{extension}", names::stem(level)))
     }
 }

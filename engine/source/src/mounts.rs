@@ -1,4 +1,4 @@
-//! The files of `--game` and `--mount`, and where a mission goes among them.
+//! The game and further mounts, and where a mission goes among them.
 
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
@@ -6,29 +6,38 @@ use std::sync::{Arc, OnceLock};
 use adit_assets::GameData;
 use adit_bytes::Parsed;
 use adit_vfs::{Installation, Mount, Package, PackagedLevel, Vfs, names};
-use anyhow::{Context, Result, ensure};
 
-use super::{Opened, Source};
-use crate::options::Options;
+use crate::{Error, Opened, Result, Source};
+
+/// Where files are mounted from.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Places {
+    /// A Descent 3 installation.
+    pub game: Option<PathBuf>,
+    /// Further archives and folders; the last one wins.
+    pub mounts: Vec<PathBuf>,
+}
 
 /// What is mounted before any level is chosen. Cheap to clone.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Mounts {
-    pub(super) game: Option<Installation>,
-    /// Those of `--mount`, from the bottom up.
-    pub(super) added: Vec<Package>,
+pub struct Mounts {
+    pub(crate) game: Option<Installation>,
+    /// The further mounts, from the bottom up.
+    pub(crate) added: Vec<Package>,
 }
 
 impl Mounts {
-    /// Mounts what the options name.
-    pub(crate) fn new(options: &Options) -> Result<Self> {
-        let folder = options.game.as_ref().filter(|folder| !folder.as_os_str().is_empty());
-        let game = folder.map(Installation::open).transpose().context("--game")?;
-        Self { game, added: Vec::new() }.with(&options.mounts)
+    /// Mounts a game and what goes on top of it. [`Mounts::default`] mounts nothing.
+    pub fn new(places: impl Into<Places>) -> Result<Self> {
+        let Places { game, mounts } = places.into();
+        let folder = game.filter(|folder| !folder.as_os_str().is_empty());
+        let game = folder.map(Installation::open).transpose().map_err(Error::Game)?;
+        Self { game, added: Vec::new() }.with(&mounts)
     }
 
     /// These mounts with more archives or folders on top.
-    pub(crate) fn with(&self, paths: &[PathBuf]) -> Result<Self> {
+    pub fn with(&self, paths: &[PathBuf]) -> Result<Self> {
         let mut mounts = self.clone();
         for path in paths {
             for layer in Mount::open(path)?.layers()? {
@@ -43,18 +52,18 @@ impl Mounts {
     }
 
     /// The mounted files, without a mission.
-    pub(crate) fn vfs(&self) -> Vfs {
+    pub fn vfs(&self) -> Vfs {
         self.stack(None).0
     }
 
     /// The game data for looking at `file`, such as a model, whose folder is mounted too.
-    pub(crate) fn data_around(&self, file: &adit_vfs::File) -> GameData {
+    pub fn data_around(&self, file: &adit_vfs::File) -> GameData {
         let folder = self.holder_of(file);
         let (vfs, tables) = self.stack(Some(&Package::around(folder, file.name())));
         GameData::new(vfs, tables)
     }
 
-    pub(super) fn source(
+    pub(crate) fn source(
         &self,
         mut package: Package,
         single: Option<PackagedLevel>,
@@ -62,9 +71,11 @@ impl Mounts {
     ) -> Result<Source> {
         let (vfs, tables) = self.stack(Some(&package));
         package.complete_from(&vfs);
-        let has_levels = single.is_some() || !package.levels().is_empty();
-        let why = || package.faults().last().map(|fault| format!(" ({})", fault.warning));
-        ensure!(has_levels, "{} holds no levels{}", package.mount(), why().unwrap_or_default());
+        if single.is_none() && package.levels().is_empty() {
+            let why = package.faults().last().map(|fault| format!(" ({})", fault.warning));
+            let (mount, why) = (package.mount(), why.unwrap_or_default());
+            return Err(Error::Unusable(format!("{mount} holds no levels{why}")));
+        }
 
         let (path, data) = (path.map(Box::from), OnceLock::new());
         Ok(Source(Arc::new(Opened { package, single, path, vfs, tables, data })))
