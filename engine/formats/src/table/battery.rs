@@ -10,6 +10,14 @@ bitflags::bitflags! {
     pub struct BatteryFlags: u16 {
         /// Sprays.
         const SPRAY = 1 << 0;
+        /// A robot's battery plays its own frames as it fires.
+        const ANIMATES_ITSELF = 1 << 1;
+        /// A robot's whole body plays the battery's frames as it fires.
+        const ANIMATES_BODY = 1 << 2;
+        /// A robot fires within the cosine of the first aiming limit.
+        const OWN_CONE = 1 << 5;
+        /// A robot fires within the distance of the second aiming limit.
+        const OWN_RANGE = 1 << 7;
         /// Takes its steps in random order.
         const RANDOM_ORDER = 1 << 3;
         /// The pilot steers the shot.

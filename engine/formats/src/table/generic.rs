@@ -143,7 +143,7 @@ pub struct GenericPage {
     pub hit_points: i32,
     /// Properties.
     pub flags: GenericFlags,
-    /// A robot's behaviour, as stored.
+    /// A robot's behaviour, as stored. [`Self::ai_settings`] reads it.
     pub ai: [u8; 136],
     /// What it may leave behind.
     pub drops: [ItemDrop; 2],
@@ -245,6 +245,9 @@ impl GenericPage {
             _ => 120,
         };
         self.ai[..ai_size].iter_mut().try_for_each(|byte| byte.transfer(stream))?;
+        if version < 17 {
+            self.complete_ai(version);
+        }
         transfer!(stream; self.drops);
         for range in self.animations.as_flattened_mut() {
             stream.widened(&mut range.first, version >= 20)?;

@@ -3,6 +3,7 @@
 //! The layouts are those of a finished game, so the pages are plain structs: build one with
 //! `..Default::default()`. A name field that means "none" is kept as stored; see [`named`].
 
+mod ai;
 mod battery;
 mod door;
 mod framing;
@@ -17,6 +18,7 @@ mod weapon;
 
 use adit_bytes::{Parsed, Result};
 
+pub use self::ai::{AiFlags, AiSenses, AiSettings, AiType, MovementClass, Team};
 pub use self::battery::{Battery, BatteryFlags, FiringStep};
 pub use self::door::{DoorFlags, DoorPage};
 pub use self::generic::{AnimationRange, Death, GenericFlags, GenericPage, ItemDrop, ObjectClass};
