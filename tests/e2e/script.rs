@@ -35,7 +35,7 @@ fn check_needs_only_the_cpp() {
     let report = with_cpp().adit(&["script", "check", "mine.cpp", "--json"]).exits(0).json();
     let keys = ["version", "scripts", "nodes", "actions", "queries"];
     assert_eq!(keys.map(|key| report[key].as_u64().unwrap()), [3, 1, 17, 4, 1]);
-    assert_eq!(report["unsupported"], json!({"aMine": 1, "aMusicSetRegionAll": 1}));
+    assert_eq!(report["unsupported"], json!({"aMine": 1}));
 }
 
 #[test]

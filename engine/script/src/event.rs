@@ -124,7 +124,7 @@ impl Event {
         })
     }
 
-    pub(crate) fn from_world(event: &WorldEvent, time: f32) -> Option<Self> {
+    pub(crate) fn from_world(event: &WorldEvent, is_for_level: bool, time: f32) -> Option<Self> {
         use crate::value::{bits, raw};
         let new = |id, words: &[i32]| Some(Self::new(id, words));
         match *event {
@@ -150,6 +150,12 @@ impl Event {
             WorldEvent::MatcenCreated { matcen, object } => {
                 new(EventId::MATCEN_CREATE, &[raw(object), matcen as i32])
             }
+            WorldEvent::CutSceneStarted(_) if is_for_level => new(EventId::PLAYER_MOVIE_START, &[]),
+            WorldEvent::CutSceneEnded(_) if is_for_level => new(EventId::PLAYER_MOVIE_END, &[]),
+            WorldEvent::CutSceneStarted(_) => {
+                Some(Self::notice(notice::MOVIE_START, NONE, NONE, NONE))
+            }
+            WorldEvent::CutSceneEnded(_) => Some(Self::notice(notice::MOVIE_END, NONE, NONE, NONE)),
             WorldEvent::GoalComplete(goal) => new(EventId::LEVEL_GOAL_COMPLETE, &[goal as i32]),
             WorldEvent::GoalItemComplete(goal) => {
                 new(EventId::LEVEL_GOAL_ITEM_COMPLETE, &[goal as i32])

@@ -1,20 +1,14 @@
-//! Harm, death and blasts.
+//! Harm and blasts.
 
-use adit_formats::table::{GenericFlags, GenericPage, PhysicsFlags, named};
+use adit_formats::table::{GenericFlags, PhysicsFlags};
 use adit_level::{Handle, Location, ObjectType};
-use bitflags::bitflags;
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
-use crate::{
-    Event, Happening, Movement, Pose, Probe, Receiver, STEP_SECONDS, Timed, World, sounds,
-};
+use crate::{Event, Probe, Receiver, STEP_SECONDS, World};
 
 /// By difficulty, the factor on damage to objects.
 const DAMAGE_FACTORS: [f32; 5] = [2.75, 1.5, 1.0, 0.8, 0.6];
-const DEATH_ARCS_PER_SECOND: f32 = 50.0;
-const DROP_SPEED: f32 = 15.0;
-const MOST_DROPS: i16 = 32;
 
 /// How harm is done.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -62,65 +56,6 @@ impl Damage {
     }
 }
 
-bitflags! {
-    /// The manner of a [`Death`]. The values are those of scripts and table pages.
-    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-    #[serde(transparent)]
-    pub struct DeathFlags: u32 {
-        /// Arcs play over it during the delay.
-        const SPARKS = 0x4;
-        /// It falls during the delay.
-        const FALLS = 0x8;
-        /// It smokes during the delay.
-        const SMOKES = 0x10;
-        /// It ends in a fireball.
-        const FIREBALL = 0x20;
-        /// It ends in a shower of sparks.
-        const BREAKS_UP = 0x40;
-        /// Its wreck stays.
-        const REMAINS = 0x100;
-        /// The fireball is of medium size.
-        const MEDIUM = 0x400;
-        /// The fireball is large.
-        const LARGE = 0x800;
-        /// Its wreck would end in a fireball on landing. Here that comes at once.
-        const FIREBALL_ON_LANDING = 0x1000;
-        /// Its wreck would break up on landing. Here that comes at once.
-        const BREAKS_UP_ON_LANDING = 0x2000;
-        /// It rises during the delay.
-        const RISES = 0x10_0000;
-        /// Small fireballs burst from it during the delay.
-        const BURSTS = 0x20_0000;
-        /// It fades during the delay.
-        const FADES = 0x40_0000;
-    }
-}
-
-impl DeathFlags {
-    /// With what would happen on landing added to what happens at death.
-    fn landed(mut self) -> Self {
-        self.set(Self::FIREBALL, self.intersects(Self::FIREBALL | Self::FIREBALL_ON_LANDING));
-        self.set(Self::BREAKS_UP, self.intersects(Self::BREAKS_UP | Self::BREAKS_UP_ON_LANDING));
-        self
-    }
-}
-
-/// A way to die, for [`World::kill`].
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Death {
-    /// What happens.
-    pub flags: DeathFlags,
-    /// The seconds before the end.
-    pub delay: f32,
-}
-
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-pub(crate) struct Dying {
-    pub(crate) death: Death,
-    pub(crate) seconds: f32,
-    killer: Option<Handle>,
-}
-
 /// A blast whose reach grows to its radius, harming each object once.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Blast {
@@ -147,8 +82,14 @@ impl World {
 
     fn hurt_object(&mut self, handle: Handle, damage: Damage) -> Option<()> {
         let Damage { mut amount, kind, attacker, shot } = damage;
-        let object =
-            self.object(handle).filter(|o| o.destroyable && o.is_present() && !o.is_dying())?;
+        let object = self.object_mut(handle).filter(|object| object.is_present())?;
+        if let Some(dying) = &mut object.dying {
+            dying.take_hit();
+            return None;
+        }
+        if !object.destroyable || object.awaits_death {
+            return None;
+        }
         if kind != DamageKind::Scripted && !object.kind.has(GenericFlags::UNSCALED_DAMAGE) {
             amount *= DAMAGE_FACTORS[self.difficulty()];
         }
@@ -157,130 +98,19 @@ impl World {
         let Event::Damaged { amount, .. } = event else { return None };
         let object = self.object_mut(handle).filter(|_| amount.is_finite() && amount != 0.0)?;
         object.shields -= amount;
-        if object.shields < 0.0 && !object.scripted_death {
-            self.kill(handle, attacker, None);
+        match object.shields < 0.0 {
+            true if object.scripted_death => (object.shields, object.awaits_death) = (0.0, true),
+            true => self.kill_by(handle, attacker, amount, None),
+            false => {}
         }
         Some(())
     }
 
-    /// Destroys an object, whether or not it is destroyable, in one of its page's ways unless
-    /// `death` says how.
-    pub fn kill(&mut self, handle: Handle, killer: Option<Handle>, death: Option<Death>) {
-        if handle == self.player.ship {
-            return self.destroy_ship();
+    /// Sets an object's hit points. One that awaited its scripted death can be harmed again.
+    pub fn set_shields(&mut self, handle: Handle, shields: f32) {
+        if let Some(object) = self.object_mut(handle) {
+            (object.shields, object.awaits_death) = (shields, false);
         }
-        let Some(object) = self.object(handle).filter(|object| !object.is_dying()) else { return };
-        let kind = object.kind.clone();
-        let death = death
-            .unwrap_or_else(|| self.choose_death(kind.generic().map_or(&[], |page| &page.deaths)));
-        let Some(object) = self.object_mut(handle) else { return };
-        object.dying = Some(Dying { death, seconds: death.delay, killer });
-        (object.shields, object.ai.powered) = (object.shields.min(-1.0), false);
-        if death.flags.contains(DeathFlags::SPARKS) {
-            object.arcs = Timed { amount: DEATH_ARCS_PER_SECOND, seconds: death.delay };
-        }
-        if death.flags.intersects(DeathFlags::FALLS | DeathFlags::RISES) {
-            let falls = death.flags.contains(DeathFlags::FALLS);
-            object.physics.flags |=
-                if falls { PhysicsFlags::GRAVITY } else { PhysicsFlags::FALLS_UPWARD };
-            object.movement = Movement::Physics;
-        }
-        if death.delay.is_nan() || death.delay <= 0.0 {
-            self.finish_dying(handle);
-        }
-    }
-
-    fn choose_death(&mut self, ways: &[adit_formats::table::Death]) -> Death {
-        let mut roll = self.random.i32(0..100);
-        let chosen = ways.iter().find(|way| {
-            roll -= i32::from(way.chance);
-            roll < 0
-        });
-        match chosen {
-            Some(way) => Death {
-                flags: DeathFlags::from_bits_retain(way.flags),
-                delay: way.delay[0] + (way.delay[1] - way.delay[0]) * self.random(),
-            },
-            None => Death { flags: DeathFlags::FIREBALL | DeathFlags::BREAKS_UP, delay: 0.0 },
-        }
-    }
-
-    pub(crate) fn step_dying(&mut self, handle: Handle) -> Option<()> {
-        let dying = self.object_mut(handle)?.dying.as_mut()?;
-        dying.seconds -= STEP_SECONDS;
-        if dying.seconds <= 0.0 { self.finish_dying(handle) } else { None }
-    }
-
-    fn finish_dying(&mut self, handle: Handle) -> Option<()> {
-        let object = self.object_mut(handle)?;
-        let Dying { death, killer, .. } = object.dying.take()?;
-        let flags = death.flags.landed();
-        let (kind, pose, location) = (object.kind.clone(), object.pose, object.location);
-        let (radius, is_seen) = (object.radius, object.is_present());
-        let remains = death.flags.contains(DeathFlags::REMAINS) && kind.door().is_none();
-        (object.is_doomed, object.is_wreck, object.destroyable) = (!remains, remains, false);
-        self.report(Happening::ObjectKilled(handle));
-        if let Some(door) = self.door_mut(handle) {
-            door.blast();
-        }
-        if remains {
-            self.object_gone_for_goals(handle);
-        }
-        if is_seen && flags.intersects(DeathFlags::FIREBALL | DeathFlags::BREAKS_UP) {
-            self.show_death(pose.position, radius, flags);
-            let own = kind.generic().and_then(|page| named(&page.explosion_sound));
-            let standard = match kind.object_type {
-                ObjectType::BUILDING => sounds::BUILDING_EXPLODES,
-                ObjectType::DOOR => sounds::ROBOT_EXPLODES[1],
-                _ => sounds::ROBOT_EXPLODES[handle.slot() % 2],
-            };
-            self.play_sound_at(own.unwrap_or(standard), pose.position, location, 1.0);
-        }
-        let page = kind.generic().filter(|_| is_seen)?;
-        self.leave_behind(page, pose, location, handle, killer);
-        Some(())
-    }
-
-    /// The blast and the powerups of an object that has died.
-    fn leave_behind(
-        &mut self,
-        page: &GenericPage,
-        pose: Pose,
-        location: Location,
-        dead: Handle,
-        killer: Option<Handle>,
-    ) {
-        self.blasts.push(Blast {
-            center: pose.position,
-            location,
-            radius: page.blast_radius,
-            seconds: page.blast_time,
-            born: self.time(),
-            to_ship: page.damage,
-            to_others: Damage { attacker: killer, ..Damage::new(page.damage, DamageKind::Blast) },
-            impulse: 0.0,
-            reached: vec![dead],
-        });
-        for drop in &page.drops {
-            for _ in 0..drop.count.min(MOST_DROPS) {
-                if let Some(name) = named(&drop.object).filter(|_| self.random() < drop.chance) {
-                    self.drop_powerup(name, pose, location);
-                }
-            }
-        }
-    }
-
-    pub(crate) fn drop_powerup(
-        &mut self,
-        name: &str,
-        pose: Pose,
-        location: Location,
-    ) -> Option<()> {
-        let dropped = self.create(ObjectType::POWERUP, name, pose, location, None)?;
-        let direction = Vec3::from([(); 3].map(|()| self.random() - 0.5)).normalize_or_zero();
-        let object = self.object_mut(dropped)?;
-        object.push(direction * DROP_SPEED * object.physics.mass);
-        Some(())
     }
 
     /// Blasts wait for this, so that a chain of explosions does not nest.

@@ -73,6 +73,10 @@ pub enum Event {
         /// What it made, unless there was no room for another object.
         object: Option<Handle>,
     },
+    /// To the target of a cut-scene, or to the level if that is the ship, in the scene's first step.
+    CutSceneStarted(Handle),
+    /// To the same, when it is over.
+    CutSceneEnded(Handle),
     /// To the level, with the goal's number.
     GoalComplete(usize),
     /// To the level, with the goal's number.

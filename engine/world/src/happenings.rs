@@ -3,7 +3,7 @@
 use adit_level::{Handle, Location};
 use glam::Vec3;
 
-use crate::{Outcome, Sound, SoundId, World};
+use crate::{Death, Outcome, Sound, SoundId, World};
 
 /// If nobody collects them, only the latest this many happenings are kept.
 const MOST_KEPT: usize = 8192;
@@ -47,6 +47,15 @@ pub enum Happening {
     },
     /// An object other than a shot was made after the level began.
     ObjectCreated(Handle),
+    /// An object starts to die. [`Self::ObjectKilled`] follows after the delay.
+    ObjectDying {
+        /// The object.
+        object: Handle,
+        /// How it dies.
+        death: Death,
+        /// The blow that killed it.
+        damage: f32,
+    },
     /// An object has been destroyed, rather than deleted.
     ObjectKilled(Handle),
     /// An object has left the world.
@@ -83,6 +92,10 @@ pub enum Happening {
     PlayerDied,
     /// The pilot has a new ship.
     PlayerRespawned,
+    /// A cut-scene has begun. [`World::cut_scene`] describes it.
+    CutSceneStarted,
+    /// It is over.
+    CutSceneEnded,
     /// The level is over.
     LevelEnded(Outcome),
 }
@@ -129,12 +142,16 @@ impl World {
 
     /// Shows text to the pilot.
     pub fn show(&mut self, message: Message) {
+        self.remember_message(&message.text);
+        self.report(Happening::Message(message));
+    }
+
+    pub(crate) fn remember_message(&mut self, text: &str) {
         let number = self.recent_messages.back().map_or(1, |(latest, _)| latest.saturating_add(1));
-        self.recent_messages.push_back((number, message.text.clone()));
+        self.recent_messages.push_back((number, text.into()));
         if self.recent_messages.len() > MOST_RECENT_MESSAGES {
             self.recent_messages.pop_front();
         }
-        self.report(Happening::Message(message));
     }
 
     pub(crate) fn report(&mut self, happening: Happening) {

@@ -114,6 +114,7 @@ impl World {
             last_sounded: BTreeMap::new(),
             loops: Default::default(),
             cues: Default::default(),
+            theatre: Default::default(),
             happenings: Vec::new(),
             notices: Vec::new(),
             recent_messages: Default::default(),

@@ -42,18 +42,24 @@ fn bounded(blend: f32) -> f32 {
 }
 
 impl World {
-    /// The view from the ship, shake included. `blend` is how far the frame lies between the
+    /// The view from the ship, shake included, or a cut-scene's. `blend` is how far the frame lies between the
     /// last two steps, from 0 to 1.
     pub fn camera(&self, blend: f32) -> Camera {
+        if let Some(camera) = self.cut_scene_viewer() {
+            let (pose, room) = self.seen_at(camera, bounded(blend));
+            return Camera::new(pose.position, pose.orientation, room);
+        }
         let (pose, room) = self.seen_at(self.ship(), bounded(blend));
         Camera::new(pose.position, pose.orientation * self.effects.jolt(), room)
     }
 
     /// What the pilot sees. See [`Self::camera`].
     pub fn scene(&self, blend: f32) -> Scene {
-        let mut scene = self.draw(self.camera(blend), bounded(blend), true);
+        let is_from_ship = self.cut_scene_viewer().is_none();
+        let mut scene = self.draw(self.camera(blend), bounded(blend), is_from_ship);
+        scene.film = self.film(bounded(blend));
         let pain = if self.player.is_alive() { self.player.pain } else { 1.0 };
-        if pain > 0.0 {
+        if pain > 0.0 && is_from_ship {
             scene.tint = PAIN_TINT.with_w(PAIN_TINT.w * pain);
         }
         scene.overlay.extend(self.countdown().map(clock));
@@ -136,6 +142,7 @@ impl World {
         drawn.deform = object.deform.current();
         drawn.page_light = object.light == Default::default() && !object.is_wreck;
         match class {
+            ObjectClass::Ship if self.is_ship_flown() => drawn.thrust = 1.0,
             ObjectClass::Ship => {
                 drawn.thrust = self.player.controls.forward.max(self.player.is_burning_fuel.into())
             }

@@ -13,6 +13,7 @@ use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
 use crate::cues::Cues;
+use crate::cut_scenes::Theatre;
 use crate::damage::Blast;
 use crate::effects::Effects;
 use crate::objects::kind::Kind;
@@ -77,6 +78,7 @@ crate::save::world_with_state! {
     last_sounded: BTreeMap<Cow<'static, str>, f32>,
     loops: Loops,
     cues: Cues,
+    theatre: Theatre,
     notices: Vec<(String, f32)>,
     /// The latest messages, numbered from 1, for flight files to check.
     recent_messages: VecDeque<(u64, String)>,
@@ -182,6 +184,7 @@ impl World {
         self.step_ambience();
         self.raise(Receiver::Level, Event::Interval);
         self.scripts.clone().end_of_step(self);
+        self.step_cut_scene(controls);
         self.rooms.iter_mut().flatten().for_each(RoomState::advance);
         self.steps += 1;
         self.is_stepping = false;
@@ -199,7 +202,7 @@ impl World {
     fn step_object(&mut self, handle: Handle, controls: &Controls) -> Option<()> {
         let object = self.object(handle).filter(|object| !object.is_doomed)?;
         if object.is_present() {
-            if handle == self.player.ship {
+            if handle == self.player.ship && !self.is_ship_flown() {
                 self.step_ship(controls);
             } else if object.object_type() == SHOT {
                 self.step_shot(handle);

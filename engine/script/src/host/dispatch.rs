@@ -13,7 +13,10 @@ impl Scripts for Osiris {
         {
             cx.bind(object);
         }
-        let Some(mut record) = Event::from_world(event, cx.world.time()) else { return true };
+        let Some(mut record) = Event::from_world(event, to == Receiver::Level, cx.world.time())
+        else {
+            return true;
+        };
         let continues = cx.send(to, &mut record);
         match (to, event) {
             (Receiver::Object(object), WorldEvent::Destroyed) => cx.unbind(object),

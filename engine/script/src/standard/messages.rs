@@ -1,4 +1,4 @@
-//! Messages and sounds.
+//! Messages, music, speech and sounds.
 
 use adit_dallas::Type;
 use adit_level::Handle;
@@ -22,13 +22,14 @@ pub(super) const FUNCTIONS: &[Entry] = functions! { cx;
         cx.world.show(Message::colored(line(text, None).text, rgb(red, green, blue)));
     aShowColoredHUDMessageObj(red: i32, green: i32, blue: i32, text: &str, to: Handle) =>
         for_pilot(cx, to)?.show(Message::colored(line(text, None).text, rgb(red, green, blue)));
-    aAddGameMessage(entry: &str, headline: &str) => {
-        // The game keeps the entry for a message log. With none here, it is shown at once.
-        cx.world.show(Message::banner(headline));
-        if entry != headline {
-            cx.world.show(Message::line(entry));
-        }
-    };
+    aAddGameMessage(entry: &str, headline: &str) => cx.world.post_message(headline, entry);
+
+    aMusicSetRegion(region: i32, _player: i32) => cx.world.set_music_region(region.try_into().ok()?);
+    aMusicSetRegionAll(region: i32) => cx.world.set_music_region(region.try_into().ok()?);
+    aSoundPlaySteaming(file: &str, volume: f32) => cx.world.speak(file, volume);
+    aSoundPlaySteamingText(file: &str, volume: f32) => cx.world.speak(file, volume);
+    aSoundPlaySteamingObj(file: &str, to: Handle, volume: f32) =>
+        for_pilot(cx, to)?.speak(file, volume);
 
     aSoundPlay2D(sound: i32, volume: f32) =>
         _ = cx.world.play_sound(&cx.name_of(Type::Sound, sound)?, volume);

@@ -53,7 +53,8 @@ struct Entry {
     run: fn(&mut Context, &[Value]) -> Option<Value>,
 }
 
-const WORKING: [&[Entry]; 9] = [
+const WORKING: [&[Entry]; 10] = [
+    cinematics::FUNCTIONS,
     effects::FUNCTIONS,
     errands::FUNCTIONS,
     level::FUNCTIONS,
@@ -65,7 +66,7 @@ const WORKING: [&[Entry]; 9] = [
     state::FUNCTIONS,
 ];
 
-const STAND_INS: [&[Entry]; 2] = [cinematics::STAND_INS, errands::STAND_INS];
+const STAND_INS: [&[Entry]; 1] = [errands::STAND_INS];
 
 /// Each function that does anything, and whether it works.
 static ENTRIES: LazyLock<HashMap<&str, (&Entry, bool)>> = LazyLock::new(|| {
@@ -168,6 +169,12 @@ impl Argument<'_> for bool {
 impl Argument<'_> for Handle {
     fn from_value(value: &Value) -> Self {
         handle(value.int())
+    }
+}
+
+impl Argument<'_> for Vec3 {
+    fn from_value(value: &Value) -> Self {
+        if let Value::Vector(vector) = value { *vector } else { Self::ZERO }
     }
 }
 

@@ -15,7 +15,7 @@ const FLARE: &str = "Yellow flare";
 /// The game turns a ghosted or carried object into this type until it comes back.
 const DUMMY_TYPE: i32 = 21;
 const DEATH_SIZE_SHIFT: u32 = 10;
-const DEATH_WAITS_FOR_ANIMATION: u32 = 2;
+const KILLING_DAMAGE: f32 = 1000.0;
 
 pub(super) const FUNCTIONS: &[Entry] = functions! { cx;
     qObjExists(object: Handle) => cx.world.object(object).is_some();
@@ -31,14 +31,14 @@ pub(super) const FUNCTIONS: &[Entry] = functions! { cx;
     aObjGhostSet(on: bool, object: Handle) => other_than_ship(cx, object)?.ghost = on;
     aObjHide(object: Handle) => cx.world.object_mut(object)?.hidden = true;
     aObjDelete(object: Handle) => cx.world.delete(object);
-    aObjDestroy(object: Handle) => cx.world.kill(object, None, None);
+    aObjDestroy(object: Handle) => cx.world.kill_by(object, None, KILLING_DAMAGE, None);
     aObjKill(object: Handle, delay: i32, size: u32, flags: u32, least: f32, most: f32) => {
-        let waits = if delay == 2 { DEATH_WAITS_FOR_ANIMATION } else { 0 };
+        let waits = if delay == 2 { DeathFlags::ANIMATED.bits() } else { 0 };
         let flags = DeathFlags::from_bits_retain(flags | size << DEATH_SIZE_SHIFT | waits);
         let delay = if delay == 0 { 0.0 } else { least + (most - least) * cx.world.random() };
-        cx.world.kill(object, None, Some(Death { flags, delay }));
+        cx.world.kill_by(object, None, KILLING_DAMAGE, Some(Death { flags, delay }));
     };
-    aSetScriptedDeath(object: Handle, on: bool) => cx.world.object_mut(object)?.scripted_death = on;
+    aSetScriptedDeath(object: Handle, on: bool) => cx.world.object_mut(object)?.awaits_death = on;
 
     aDestroyAllRobotsInit() => cx.host.shared.borrow_mut().spared.clear();
     aDestroyAllRobotsSpareHandle(robot: Handle) => spare(cx, Spared::Object(robot));
@@ -50,10 +50,7 @@ pub(super) const FUNCTIONS: &[Entry] = functions! { cx;
         let generic = cx.world.object(object).filter(|found| found.object_type().is_generic());
         generic.map_or(-1.0, Object::full_shields)
     };
-    aObjSetShields(object: Handle, shields: f32) => {
-        let object = cx.world.object_mut(object)?;
-        (object.shields, object.scripted_death) = (shields, false);
-    };
+    aObjSetShields(object: Handle, shields: f32) => cx.world.set_shields(object, shields);
     aObjApplyDamage(object: Handle, amount: f32) => {
         let mut damage = Damage::new(amount, DamageKind::Scripted);
         damage.attacker = Some(object);
@@ -98,15 +95,8 @@ pub(super) const FUNCTIONS: &[Entry] = functions! { cx;
 
     aAttachExistingObject(child: Handle, plug: usize, parent: Handle, socket: usize) =>
         cx.world.attach(parent, socket, child, Joint::Aligned(plug));
-    aAttachObject(kind: &str, plug: usize, parent: Handle, socket: usize) => {
-        let (pose, location) = cx.world.object(parent).map(|o| (o.pose(), o.location()))?;
-        let data = cx.world.data();
-        if data.generic(kind).is_none() && data.has_game_table() {
-            return None;
-        }
-        let child = cx.world.create(ObjectType::CLUTTER, kind, pose, location, Some(parent))?;
-        cx.world.attach(parent, socket, child, Joint::Aligned(plug))
-    };
+    aAttachObject(kind: &str, plug: usize, parent: Handle, socket: usize) =>
+        _ = cx.world.attach_new(parent, socket, kind, plug);
     aUnAttachObject(child: Handle) => cx.world.detach(child);
     aDropObjects(parent: Handle) => cx.world.detach_children(parent);
     qGetAtachedChild(parent: Handle, socket: usize) => raw(cx.world.attached_child(parent, socket));

@@ -1,4 +1,4 @@
-//! The ends of cut-scenes, delivered when the real ones would have come.
+//! The ends of cut-scenes that saved script state can hold from release 0.1, whose world had none.
 
 use adit_bytes::{Reader, Result, Writer};
 use adit_level::Handle;
@@ -7,9 +7,6 @@ use adit_world::{Outcome, Receiver};
 use crate::event::notice;
 use crate::value::{handle, raw};
 use crate::{Context, Event, EventId, NONE};
-
-/// More than any level has under way. Beyond it, the oldest is lost.
-const MOST_PENDING: usize = 256;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Completion {
@@ -23,28 +20,14 @@ pub(super) enum Completion {
 pub(crate) struct Pending(Vec<(f32, Completion)>);
 
 impl Context<'_> {
-    pub(super) fn promise(&mut self, seconds: f32, completion: Completion) {
-        let pending = &mut self.host.pending.borrow_mut().0;
-        if pending.len() >= MOST_PENDING {
-            self.host.warn_once("too many cut-scenes are under way; the oldest never end");
-            pending.remove(0);
-        }
-        pending.push((self.world.time() + seconds, completion));
-    }
-
-    /// Brings the ends of all cut-scenes forward to this step.
-    pub(super) fn hasten_cinematics(&mut self) {
-        self.host.pending.borrow_mut().0.iter_mut().for_each(|(due, _)| *due = self.world.time());
-    }
-
     pub(crate) fn run_pending(&mut self) {
         let now = self.world.time();
         let due: Vec<_> = self.host.pending.borrow_mut().0.extract_if(.., |p| p.0 <= now).collect();
         for (_, completion) in due {
             match completion {
-                Completion::Movie(target) => self.announce_movie(target, false),
+                Completion::Movie(target) => self.announce_end(target),
                 Completion::Ending => {
-                    self.announce_movie(self.world.ship().handle(), false);
+                    self.announce_end(self.world.ship().handle());
                     self.trace(format_args!("the level ends after its closing cut-scene"));
                     self.world.end_level(Outcome::Won);
                 }
@@ -52,14 +35,12 @@ impl Context<'_> {
         }
     }
 
-    /// The level hears of cut-scenes about the player, and an object of those about itself.
-    pub(super) fn announce_movie(&mut self, target: Handle, starts: bool) {
+    fn announce_end(&mut self, target: Handle) {
         if target == self.world.ship().handle() {
-            let id = if starts { EventId::PLAYER_MOVIE_START } else { EventId::PLAYER_MOVIE_END };
-            self.send(Receiver::Level, &mut Event::new(id, &[]));
+            self.send(Receiver::Level, &mut Event::new(EventId::PLAYER_MOVIE_END, &[]));
         } else {
-            let kind = if starts { notice::MOVIE_START } else { notice::MOVIE_END };
-            self.send(Receiver::Object(target), &mut Event::notice(kind, NONE, NONE, NONE));
+            let event = &mut Event::notice(notice::MOVIE_END, NONE, NONE, NONE);
+            self.send(Receiver::Object(target), event);
         }
     }
 }

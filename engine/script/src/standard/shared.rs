@@ -20,8 +20,8 @@ pub(crate) struct Shared {
     pub(super) emitters: [i32; EMITTER_SLOTS],
     pub(super) objects: [i32; OBJECT_SLOTS],
     pub(super) clipboard: Option<(Pose, Location)>,
-    /// What the cut-scene being built will watch, once one is begun. Not saved.
-    pub(super) cinematic_target: Option<i32>,
+    /// The cut-scene that is being built. Not saved.
+    pub(super) draft_scene: Option<adit_world::CutScene>,
     /// Who survives the destruction of all robots. Not saved.
     pub(super) spared: Vec<Spared>,
 }
@@ -42,7 +42,7 @@ impl Default for Shared {
             emitters: [NONE; EMITTER_SLOTS],
             objects: [NONE; OBJECT_SLOTS],
             clipboard: None,
-            cinematic_target: None,
+            draft_scene: None,
             spared: Vec::new(),
         }
     }

@@ -5,11 +5,23 @@ use std::collections::BTreeSet;
 use adit_dallas::standard::functions;
 use adit_script::standard::works;
 
+use crate::lab::{Run, at_start};
 use crate::{actions, queries};
+
+/// These do nothing in the game either.
+const IDLE: [&str; 2] = ["aMissionSetLevelFlag", "aMissionGetLevelFlag"];
+
+#[test]
+fn a_level_flag_never_reads_as_set() {
+    let body = "aMissionSetLevelFlag(3, true) if aMissionGetLevelFlag(3) then aEndLevel() end";
+    let run = Run::new(&at_start(body));
+    assert_eq!((run.world.outcome(), run.host.mission().flag(3)), (None, false));
+}
 
 #[test]
 fn a_function_is_said_to_work_only_if_a_test_sees_it_do_so() {
-    let tested: BTreeSet<_> = actions::tested().into_iter().chain(queries::tested()).collect();
+    let tested: BTreeSet<_> =
+        actions::tested().into_iter().chain(queries::tested()).chain(IDLE).collect();
     let claimed: BTreeSet<_> = functions().iter().map(|f| &*f.name).filter(|n| works(n)).collect();
     assert_eq!(claimed.symmetric_difference(&tested).collect::<Vec<_>>(), [&""; 0]);
 }

@@ -100,23 +100,22 @@ fn a_free_name_still_finds_a_goal() {
 
 #[test]
 fn what_is_not_supported_is_logged_once_and_the_script_goes_on() {
-    let text = r#"script 0 "F" when level frame if not qMine() then aMusicSetRegionAll(1) aUserVarInc(0) end"#;
+    let text = r#"script 0 "F" when level frame if not qMine() then aUserVarInc(0) end"#;
     let module = Rc::new(interpreter(text));
     let mut setup = Setup::default();
     setup.level_module = Some(module.clone());
     let warnings = Run::with(world(), setup).wait(0.1).host.warnings();
     assert_eq!(module.runs(0), Some(6));
-    assert_eq!(warnings.len(), 2);
-    assert!(warnings[0].starts_with("aMusicSetRegionAll is not supported"));
-    assert!(warnings[1].starts_with("qMine is hand-written C++"));
+    assert_eq!(warnings.len(), 1);
+    assert!(warnings[0].starts_with("qMine is hand-written C++"));
 }
 
 #[test]
-fn cut_scenes_still_send_what_scripts_wait_for() {
+fn cut_scenes_send_what_scripts_wait_for() {
     let text = at_start(r#"aCinematicIntro("Route", "Well|met", none, "Route", 0.5)"#)
         + r#"script 1 "A" when level player-movie-end once do aCinematicSimple("Route", "Look", "Bot", 0.5) end
              script 2 "B" when object "Bot" movie-end do
-               aComplexCinematicStart() aComplexCinematicTrack("Pad", 0, 1) aComplexCinematicEnd("There", 0.5)
+               aComplexCinematicStart() aComplexCinematicCameraOnPath("Route") aComplexCinematicTrack("Pad", 0, 1) aComplexCinematicEnd("There", 0.5)
              end
              script 3 "C" when object "Pad" movie-end do aAIGoalPickUpObject("Bot", 0, "Crate", 0, true, high, 0, 6) end
              script 4 "D" when object "Bot" ai-goal-complete if event.ai-goal == 6 then
@@ -125,7 +124,8 @@ fn cut_scenes_still_send_what_scripts_wait_for() {
     let mut run = Run::new(&text);
     assert_eq!(run.wait(2.0).world.outcome(), None);
     assert_eq!(run.wait(6.0).world.outcome(), Some(Outcome::Won));
-    assert_eq!(run.messages(), ["Well met", "Look", "There", "Bye"]);
+    let logged: Vec<_> = run.world.message_log().iter().map(|(_, text)| text).collect();
+    assert_eq!(logged, ["Well", "met", "Look", "There", "Bye"]);
 }
 
 #[test]

@@ -77,6 +77,7 @@ const CASES: &[(&str, &str, &str)] = &[
     (r#"qGoalCompleted("Enter")"#, r#"aGoalCompleted("Enter", 1)"#, ""),
     (r#"qGoalFailed("Enter")"#, r#"aGoalFailed("Enter", 1)"#, ""),
     (r#"qGoalEnabled("Enter") == false"#, r#"aGoalEnableDisable(disable, "Enter")"#, ""),
+    (r#"qIsShipEnabled("Phoenix")"#, r#"aEnableShip("phoenix")"#, ""),
     ("qGoalPrimariesComplete()", r#"aGoalCompleted("Enter", 1) aGoalCompleted("Leave", 1)"#, ""),
 ];
 

@@ -44,10 +44,10 @@ fn messages_are_found_in_the_folders_below_the_scripts() {
 #[test]
 fn a_check_finds_what_the_engine_the_level_and_the_messages_lack() {
     let body = r#"aDoorStop("hatch") aDoorStop("Bot") aRoomToggleFog("Attic") aMine() aMine()
-        aMusicSetRegionAll(1) aShowHUDMessage("Here") aShowHUDMessage("Gone") aSoundPlay2D("Any", 1)"#;
+        aShowHUDMessage("Here") aShowHUDMessage("Gone") aSoundPlay2D("Any", 1)"#;
     let module = interpreter(&at_start(body));
     let (program, messages) = (module.program(), Messages::parse(b"Here=1\ngone=2").unwrap().value);
-    assert_eq!(check::unsupported(program), [("aMine", 2), ("aMusicSetRegionAll", 1)].into());
+    assert_eq!(check::unsupported(program), [("aMine", 2)].into());
     assert_eq!(check::missing_names(program, &LEVEL), [(Type::Door, "Bot"), (Type::Room, "Attic")]);
     assert_eq!(check::missing_messages(program, &messages), ["Gone"]);
 }

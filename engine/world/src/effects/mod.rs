@@ -6,6 +6,7 @@ mod bolts;
 mod particles;
 mod spew;
 mod weather;
+mod wreckage;
 
 use adit_level::Handle;
 use adit_scene::Scene;
@@ -35,6 +36,7 @@ pub(crate) struct Effects {
     /// Each with the time at which it ends.
     bolts: Vec<(Bolt, f32)>,
     arcs: Vec<ElectricArc>,
+    wreckage: wreckage::Wreckage,
     weather: Weather,
     /// The seconds since the sky last had its chance to strike.
     calm: f32,
@@ -53,6 +55,7 @@ impl Effects {
             emitters_started: 0,
             bolts: Vec::new(),
             arcs: Vec::new(),
+            wreckage: Default::default(),
             weather: Weather::default(),
             calm: 0.0,
             flash: 0.0,
@@ -105,12 +108,15 @@ impl World {
         effects.shake = (effects.shake - SHAKE_FADE * STEP_SECONDS).max(0.0);
         self.step_emitters();
         self.step_bolts();
+        self.step_wreckage();
         self.step_weather();
     }
 
     pub(crate) fn draw_effects(&self, scene: &mut Scene, blend: f32) {
         self.effects.particles.iter().for_each(|particle| particle.draw(scene, scene.time));
         self.draw_bolts(scene, blend);
+        self.draw_wreckage(scene, blend);
+        self.draw_matcens(scene);
         self.draw_weather(scene);
     }
 }

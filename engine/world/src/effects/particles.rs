@@ -162,22 +162,6 @@ impl World {
         self.add_particle(Particle::new(SMOKE, point, 1.0, 0.7));
     }
 
-    pub(crate) fn show_death(&mut self, center: Vec3, radius: f32, flags: DeathFlags) {
-        const SPARKS: usize = 20;
-        if flags.contains(DeathFlags::FIREBALL) {
-            let scale = match flags {
-                _ if flags.contains(DeathFlags::LARGE) => 2.5,
-                _ if flags.contains(DeathFlags::MEDIUM) => 1.6,
-                _ => 1.2,
-            };
-            let fireball = Particle::new(EXPLOSION, center, radius.max(2.0) * scale, 1.0);
-            self.add_particle(Particle { glow: ORANGE, ..fireball });
-        }
-        if flags.contains(DeathFlags::BREAKS_UP) {
-            self.emit_sparks(center, SPARKS);
-        }
-    }
-
     /// Sends glints flying from all over a pane.
     pub(crate) fn scatter_shards(&mut self, corners: &[Vec3], direction: Vec3) {
         const SHARDS: usize = 60;

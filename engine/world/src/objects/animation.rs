@@ -37,6 +37,11 @@ impl Playback {
         if self.progress >= 1.0 { last } else { first + (last - first) * self.progress }
     }
 
+    /// The time until the pass under way ends.
+    pub(crate) fn seconds_left(&self) -> f32 {
+        (1.0 - self.progress) * self.current.seconds
+    }
+
     pub(crate) fn advance(&mut self) {
         self.progress += STEP_SECONDS / self.current.seconds.max(STEP_SECONDS);
         match self.next {

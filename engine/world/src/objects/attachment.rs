@@ -1,12 +1,14 @@
 //! Objects that ride on others.
 
-use adit_level::Handle;
+use adit_level::{Handle, Location, ObjectType};
 use glam::{Mat3, Vec3};
 use serde::{Deserialize, Serialize};
 
 use super::store::LONGEST_CHAIN;
 use super::{Object, Pose};
-use crate::World;
+use crate::space::cell_under;
+use crate::space::mesh::is_sane;
+use crate::{MOST_OBJECTS, World};
 
 /// Turns a frame to face the other way.
 const ABOUT_FACE: Pose = Pose::new(Vec3::ZERO, Mat3::from_cols(Vec3::NEG_X, Vec3::Y, Vec3::NEG_Z));
@@ -19,7 +21,7 @@ pub enum Joint {
     Aligned(usize),
     /// With this attachment point of its own, keeping its angle to the parent.
     Free(usize),
-    /// With its centre this fraction of its radius away.
+    /// With its centre this fraction of its radius away, keeping its own orientation.
     Radius(f32),
 }
 
@@ -34,7 +36,8 @@ pub(crate) struct Attachment {
 
 impl World {
     /// Fixes `child` to an attachment point of `parent`. An object whose model is not mounted has
-    /// every point at its centre. Fails if a point is missing or taken, or if it would close a loop.
+    /// every point at its centre. Fails if a point is missing or taken, and with a
+    /// warning if it would close a loop or make a chain of more than 32.
     pub fn attach(&mut self, parent: Handle, point: usize, child: Handle, joint: Joint) -> bool {
         let (Some(carrier), Some(rider)) = (self.object(parent), self.object(child)) else {
             return false;
@@ -47,19 +50,63 @@ impl World {
             Joint::Radius(fraction) => fraction.is_finite(),
         };
         let is_free = self.attached_child(parent, point).is_none_or(|other| other == child);
-        if !(fits && has(carrier, point) && is_free) || self.carriers(parent).any(|h| h == child) {
+        if !(fits && has(carrier, point) && is_free) {
             return false;
         }
         let turn = carrier.orientation().transpose() * rider.orientation();
+        let depth = |handle| self.carriers(handle).count();
+        let deepest = self.attached_descendants(child).into_iter().map(depth).max();
+        let below = deepest.map_or(0, |deepest| deepest.saturating_sub(depth(child)));
+        if self.carriers(parent).any(|up| up == child) || depth(parent) + below >= LONGEST_CHAIN {
+            self.warn_once("a script attaches objects in a loop or without end, which is refused");
+            return false;
+        }
+        self.detach(child);
         if let Some(rider) = self.object_mut(child) {
             rider.attachment = Some(Attachment { parent, point, joint, turn });
         }
+        self.object_mut(parent).into_iter().for_each(|carrier| carrier.riders.push(child));
+        self.weigh_down(child, 1.0);
         self.carry(child);
+        self.bring_riders(child);
         true
+    }
+
+    /// Makes an object from the page of this name and attaches it, aligned, by its point `plug`.
+    pub fn attach_new(
+        &mut self,
+        parent: Handle,
+        point: usize,
+        kind_name: &str,
+        plug: usize,
+    ) -> Option<Handle> {
+        let (carrier, data) = (self.object(parent)?, self.data());
+        if data.generic(kind_name).is_none() && data.has_game_table() {
+            return None;
+        }
+        let (pose, location) = (carrier.pose, carrier.location);
+        let child = self.create(ObjectType::CLUTTER, kind_name, pose, location, Some(parent))?;
+        self.attach(parent, point, child, Joint::Aligned(plug));
+        Some(child)
+    }
+
+    /// Adds an object's mass to all that carry it, or with a `sign` of -1 takes it away again.
+    fn weigh_down(&mut self, child: Handle, sign: f32) -> Option<()> {
+        let mass = Some(self.object(child)?.physics.mass).filter(|mass| mass.is_normal())?;
+        for carrier in self.carriers(child).skip(1).collect::<Vec<_>>() {
+            let physics = &mut self.object_mut(carrier)?.physics;
+            physics.mass = (physics.mass + sign * mass).max(0.0);
+        }
+        Some(())
     }
 
     /// Frees an object from the one that it rides on.
     pub fn detach(&mut self, child: Handle) {
+        let Some(parent) = self.attached_parent(child) else { return };
+        self.weigh_down(child, -1.0);
+        if let Some(carrier) = self.object_mut(parent) {
+            carrier.riders.retain(|&rider| rider != child);
+        }
         if let Some(object) = self.object_mut(child) {
             (object.attachment, object.resting_under) = (None, None);
         }
@@ -67,15 +114,32 @@ impl World {
 
     /// Frees everything that rides on an object.
     pub fn detach_children(&mut self, parent: Handle) {
-        for object in self.objects.iter_mut() {
-            object.attachment.take_if(|attachment| attachment.parent == parent);
+        for child in self.attached_children(parent).collect::<Vec<_>>() {
+            self.detach(child);
         }
+    }
+
+    /// The objects that ride on one, in the order in which they were attached.
+    pub fn attached_children(&self, parent: Handle) -> impl Iterator<Item = Handle> {
+        let riders = self.object(parent).into_iter().flat_map(|carrier| &carrier.riders).copied();
+        riders.filter(move |&rider| self.attached_parent(rider) == Some(parent))
+    }
+
+    /// What rides on an object, what rides on that, and so on. Each comes after its carrier.
+    pub(crate) fn attached_descendants(&self, parent: Handle) -> Vec<Handle> {
+        let mut found: Vec<_> = self.attached_children(parent).collect();
+        let mut next = 0;
+        while next < found.len() && found.len() < MOST_OBJECTS {
+            found.extend(self.attached_children(found[next]));
+            next += 1;
+        }
+        found
     }
 
     /// The object on one of `parent`'s attachment points.
     pub fn attached_child(&self, parent: Handle, point: usize) -> Option<Handle> {
-        let is_there = |joined: Attachment| (joined.parent, joined.point) == (parent, point);
-        self.objects().find(|object| object.attachment.is_some_and(is_there)).map(Object::handle)
+        let point_of = |&child: &Handle| Some(self.object(child)?.attachment?.point);
+        self.attached_children(parent).find(|child| point_of(child) == Some(point))
     }
 
     /// The object that `child` rides on.
@@ -94,10 +158,18 @@ impl World {
     }
 
     pub(crate) fn carry_attached(&mut self) {
-        let mut riders = self.objects.handles(|object| object.attachment.is_some());
-        riders.sort_by_cached_key(|&rider| self.carriers(rider).count());
-        for rider in riders {
+        for root in self.objects.handles(|o| !o.riders.is_empty() && o.attachment.is_none()) {
+            for rider in self.attached_descendants(root) {
+                self.carry(rider);
+            }
+        }
+    }
+
+    /// Takes what rides on an object along on a jump.
+    pub(super) fn bring_riders(&mut self, parent: Handle) {
+        for rider in self.attached_descendants(parent) {
             self.carry(rider);
+            self.object_mut(rider).into_iter().for_each(|o| o.previous = (o.pose, o.location));
         }
     }
 
@@ -117,14 +189,16 @@ impl World {
             }
             Joint::Radius(fraction) => {
                 let offset = socket.orientation.z_axis * fraction * rider.radius;
-                Pose::new(socket.position + offset, turn)
+                let own = carrier.orientation().transpose() * rider.orientation();
+                Pose::new(socket.position + offset, own)
             }
         };
-        let pose = carrier.pose.carrying(local);
-        let location = self.follow(carrier.position(), carrier.location, pose.position);
+        let Pose { position, orientation } = carrier.pose.carrying(local);
+        let pose = Pose::new(position, crate::angles::tidy(orientation));
+        let outdoors = || Location::Terrain(cell_under(pose.position));
+        let location = carrier.location.room().map_or_else(outdoors, Location::Room);
         let velocity = carrier.velocity;
-        let rider =
-            self.object_mut(child).filter(|_| crate::space::mesh::is_sane(pose.position))?;
+        let rider = self.object_mut(child).filter(|_| is_sane(pose.position))?;
         (rider.pose, rider.location, rider.velocity) = (pose, location, velocity);
         Some(())
     }

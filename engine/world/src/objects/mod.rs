@@ -20,7 +20,7 @@ pub use attachment::Joint;
 pub use store::MOST_OBJECTS;
 pub(crate) use store::Store;
 
-use crate::damage::Dying;
+use crate::death::Dying;
 use crate::errands::Ai;
 use animation::Playback;
 use attachment::Attachment;
@@ -117,8 +117,10 @@ pub struct Object {
     pub shields: f32,
     /// Whether damage harms it. For the ship see [`Player::invulnerable_seconds`](crate::Player).
     pub destroyable: bool,
-    /// Whether it outlives its hit points, until a script kills it.
+    /// Whether it outlives its hit points, to await its death from a script.
     pub scripted_death: bool,
+    /// Whether it is waiting so. Nothing harms it meanwhile.
+    pub awaits_death: bool,
     /// Not drawn, but still solid.
     pub hidden: bool,
     /// Neither drawn, solid nor moving. The ship cannot be a ghost.
@@ -155,6 +157,8 @@ pub struct Object {
     pub(crate) opacity: f32,
     pub(crate) playback: Option<Playback>,
     pub(crate) attachment: Option<Attachment>,
+    /// What has been attached to it. Ask each whether it still is.
+    pub(crate) riders: Vec<Handle>,
     pub(crate) dying: Option<Dying>,
     /// The force under which it has come to rest on something.
     pub(crate) resting_under: Option<Vec3>,
@@ -184,6 +188,7 @@ impl Object {
             shields: kind.hit_points(),
             destroyable: kind.is_destroyable(),
             scripted_death: kind.has(GenericFlags::SCRIPTED_DEATH),
+            awaits_death: false,
             hidden: false,
             ghost: false,
             infected: false,
@@ -206,6 +211,7 @@ impl Object {
             opacity: 1.0,
             playback: None,
             attachment: None,
+            riders: Vec::new(),
             dying: None,
             resting_under: None,
             bounces: 0,
@@ -221,8 +227,9 @@ impl Object {
     }
 
     /// What sort of thing it is: one of the level's types, [`SHOT`] or [`BUILDING_SKIN`].
+    /// A wreck is [`ObjectType::DEBRIS`].
     pub fn object_type(&self) -> ObjectType {
-        self.kind.object_type
+        if self.is_wreck { ObjectType::DEBRIS } else { self.kind.object_type }
     }
 
     /// The name of its page in the game's tables, or empty.

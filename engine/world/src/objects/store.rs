@@ -166,7 +166,8 @@ impl World {
     /// The first object with this name, in any letter case.
     pub fn find_object(&self, name: &str) -> Option<Handle> {
         let is_it = |object: &&Object| !name.is_empty() && same(&object.name, name);
-        self.objects().find(is_it).map(Object::handle)
+        let mut named = self.objects().filter(is_it).map(Object::handle);
+        named.find(|&handle| Some(handle) != self.cut_scene_camera())
     }
 
     /// The top of an object's chain of parents: for a shot, who fired it. Otherwise itself.
@@ -229,6 +230,7 @@ impl World {
                 self.enter_room(location);
             }
         }
+        self.bring_riders(handle);
         true
     }
 
@@ -272,6 +274,7 @@ impl World {
             self.raise(Receiver::Object(handle), Event::Destroyed);
             self.object_gone_for_goals(handle);
             self.detach_children(handle);
+            self.detach(handle);
             self.door_object_gone(handle);
             self.player.inventory.forget(handle);
             self.objects.remove(handle);

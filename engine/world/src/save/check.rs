@@ -2,7 +2,7 @@
 //!
 //! Whatever scripts can set to any value needs no check, since the world copes with it already.
 
-use adit_level::{Level, Location, ObjectType, terrain};
+use adit_level::{Level, Location, ObjectType, limits, terrain};
 
 use crate::space::mesh::is_sane;
 use crate::world::State;
@@ -28,7 +28,8 @@ pub(super) fn fits(state: &State, level: &Level) -> Result<(), String> {
     ensure(state.faces.keys().all(has_face), "it changes a face that the level lacks")?;
     ensure(state.triggers.len() == level.triggers.len(), "its triggers are not the level's")?;
     ensure(state.goals.list.len() == level.goals.list.len(), "its goals are not the level's")?;
-    ensure(state.matcens.len() == level.generators.len(), "its generators are not the level's")?;
+    let matcens = level.generators.len()..=level.generators.len().max(limits::GENERATORS);
+    ensure(matcens.contains(&state.matcens.len()), "its generators are not the level's")?;
     ensure(state.effects.is_within_limits(), "it has too many effects")?;
     ensure(state.player.inventory.is_within_limits(), "its inventory is out of range")?;
     let is_ship = |ship: &Object| ship.object_type() == ObjectType::PLAYER && !ship.is_doomed;
@@ -55,7 +56,7 @@ fn object_fits(object: &Object, slot: usize, level: &Level) -> Result<(), String
 fn exists(location: Location, level: &Level) -> bool {
     match location {
         Location::Room(number) => level.rooms.get(number).is_some(),
-        Location::Terrain(cell) => cell < terrain::SIDE * terrain::SIDE,
+        Location::Terrain(cell) => cell < terrain::CELLS,
     }
 }
 

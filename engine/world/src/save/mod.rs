@@ -174,7 +174,7 @@ impl World {
     fn find_kinds(&mut self) {
         let mut objects = std::mem::take(&mut self.objects);
         for object in objects.iter_mut() {
-            object.kind = self.kind(object.object_type(), &object.kind.name);
+            object.kind = self.kind(object.kind.object_type, &object.kind.name);
         }
         self.objects = objects;
     }

@@ -74,6 +74,12 @@ const POWERUPS: &[(&str, &str, Gift)] = &[
 ];
 
 impl World {
+    /// Whether the pilot has the weapon that a kind of powerup gives.
+    pub(crate) fn holds_weapon_in(&self, powerup: &str) -> bool {
+        let gift = POWERUPS.iter().find(|(name, ..)| name.eq_ignore_ascii_case(powerup));
+        matches!(gift, Some((.., Gift::Weapon(slot, _))) if self.player.weapons >> slot & 1 != 0)
+    }
+
     /// The standard answer to a touch: the ship takes the powerup if it would gain by it. One of
     /// an unknown name is left for the level's script. Says whether it was taken.
     pub fn take_powerup(&mut self, powerup: Handle, toucher: Handle) -> bool {

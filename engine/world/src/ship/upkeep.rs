@@ -81,7 +81,9 @@ impl World {
 
     pub(crate) fn hurt_ship(&mut self, damage: Damage) {
         let amount = damage.amount * self.player.armour_factor * self.fixed.ship.armour;
-        if !(self.player.is_alive() && amount.is_finite() && amount != 0.0) {
+        if self.is_in_cut_scene()
+            || !(self.player.is_alive() && amount.is_finite() && amount != 0.0)
+        {
             return;
         }
         let is_invulnerable = self.player.invulnerable_seconds > 0.0;
@@ -114,13 +116,20 @@ impl World {
         self.player.seconds_to_respawn = Some(DEATH_SECONDS);
         let ship = self.ship_mut();
         (ship.spin, ship.shields) = (DEATH_SPIN, ship.shields.min(-1.0));
-        let (handle, position, radius) = (ship.handle, ship.position(), ship.radius);
-        self.show_death(position, radius, DeathFlags::FIREBALL | DeathFlags::BREAKS_UP);
+        let handle = ship.handle;
+        self.show_wreckage(handle, DeathFlags::FIREBALL | DeathFlags::BREAKS_UP, 30.0);
         self.play_sound_on(sounds::BUILDING_EXPLODES, handle, 1.0);
         self.show(Message::line("Ship destroyed"));
         self.report(Happening::PlayerDied);
         self.drop_inventory();
         self.raise(Receiver::Level, Event::PlayerDied(handle));
+    }
+
+    /// Brings a dying pilot back, with next to no shields.
+    pub(crate) fn revive_pilot(&mut self) {
+        if self.player.seconds_to_respawn.take().is_some() {
+            self.ship_mut().shields = 1.0;
+        }
     }
 
     /// Makes the next ship appear at the start with this number, if the level has it.

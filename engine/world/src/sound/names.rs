@@ -3,6 +3,7 @@
 pub(crate) const REFUEL: &str = "Refuel";
 pub(crate) const ROBOT_EXPLODES: [&str; 2] = ["DefaultRobotExplode1", "DefaultRobotExplode2"];
 pub(crate) const BUILDING_EXPLODES: &str = "DefaultBuildingExplode";
+pub(crate) const DEBRIS_EXPLODES: &str = "DebrisExplosion";
 pub(crate) const BREAKING_GLASS: &str = "BreakingGlass";
 pub(crate) const HIT_MELEE: &str = "Tear01";
 pub(crate) const AFTERBURNER: &str = "Afterburner";

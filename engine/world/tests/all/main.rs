@@ -1,6 +1,8 @@
 //! The world, flown through levels that are built here, built in or real.
 
 mod bad_levels;
+mod cut_scenes;
+mod deaths;
 mod doors;
 mod effects;
 mod endurance;
@@ -9,6 +11,7 @@ mod flight;
 mod flight_files;
 mod goals;
 mod hearing;
+mod matcens;
 mod objects;
 mod pickups;
 mod rooms;

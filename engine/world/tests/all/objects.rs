@@ -1,6 +1,5 @@
 use adit_formats::model::{Attachment, ModelPoint};
 use adit_formats::table::{GenericFlags, GenericPage, ItemDrop, ObjectClass, Physics};
-use adit_level::{Generator, GeneratorControl, GeneratorStatus, Product};
 
 use crate::support::*;
 
@@ -83,22 +82,6 @@ fn a_deleted_objects_handle_never_names_another() {
 }
 
 #[test]
-fn a_delayed_death_sparks_first_and_then_drops_what_the_page_says() {
-    let (mut world, crate_) = with_one(ObjectType::CLUTTER, "Box");
-    world.kill(
-        crate_,
-        None,
-        Some(Death { flags: DeathFlags::SPARKS | DeathFlags::FIREBALL_ON_LANDING, delay: 1.0 }),
-    );
-    wait(&mut world, 0.5);
-    assert!(world.object(crate_).unwrap().is_dying() && !world.scene(1.0).lines.is_empty());
-    wait(&mut world, 0.6);
-    let kinds: Vec<_> = world.objects().map(|object| object.kind_name()).collect();
-    assert_eq!(kinds, ["Pyro-GL", "Energy", "Energy"]);
-    assert_eq!(world.scene(1.0).sprites.len(), 1);
-}
-
-#[test]
 fn the_ship_knocks_loose_clutter_away() {
     let (mut world, crate_) = with_one(ObjectType::CLUTTER, "Box");
     hold(&mut world, 1.2, forward());
@@ -156,57 +139,25 @@ fn an_attached_object_rides_on_its_point_and_its_death_is_told_to_the_carrier() 
     assert_eq!(listener.take()[0], (Receiver::Object(parent), Event::ChildDied(child)));
 }
 
-fn factory(control: GeneratorControl) -> World {
-    let mut builder = corridor(&[-20.0, 60.0, 120.0, 300.0]);
-    let product = Product { kind: "Drone".into(), seconds: 1.0, most: -1, ..Product::default() };
-    builder.level_mut().generators.push(Generator {
-        control,
-        anchor_kind: adit_level::AnchorKind::ROOM,
-        anchor: 2,
-        position: Vec3::Z * 250.0,
-        location: Location::Room(2),
-        spawn_points: vec![Default::default()],
-        spawn_points_used: 1,
-        products: vec![product],
-        products_used: 1,
-        total: 3,
-        most_alive: 2,
-        lead_in: 0.5,
-        ..Generator::default()
-    });
-    run(&builder)
-}
-
-fn robots(world: &World) -> Vec<Handle> {
-    world.objects().filter(|o| o.object_type() == ObjectType::ROBOT).map(Object::handle).collect()
-}
-
 #[test]
-fn a_matcen_produces_only_while_active_and_within_its_limits() {
-    let mut world = factory(GeneratorControl::SCRIPT);
-    let listener = listen(&mut world);
-    wait(&mut world, 5.0);
-    world.matcen_mut(0).unwrap().status |= GeneratorStatus::ACTIVE;
-    wait(&mut world, 0.3);
-    assert!(robots(&world).is_empty() && world.scene(1.0).beams.len() == 1);
-    for alive in [2, 1, 0] {
-        wait(&mut world, 10.0);
-        assert_eq!(robots(&world).len(), alive);
-        robots(&world).into_iter().for_each(|robot| world.delete(robot));
+fn a_chain_of_attachments_weighs_on_its_top_jumps_with_it_and_has_an_end() {
+    let (mut world, top) = with_one(ObjectType::CLUTTER, "Box");
+    let mut chain = vec![top];
+    for _ in 0..40 {
+        let last = chain[chain.len() - 1];
+        let next =
+            world.create(ObjectType::CLUTTER, "Box", world.ship().pose(), Location::Room(0), None);
+        chain.extend(next.filter(|&next| world.attach(last, 0, next, Joint::Radius(0.1))));
     }
-    let [_, (Receiver::Object(robot), Event::Created), (_, told), ..] = listener.take()[..] else {
-        panic!()
-    };
-    assert_eq!(told, Event::MatcenCreated { matcen: 0, object: Some(robot) });
-}
-
-#[test]
-fn a_matcen_can_wait_for_the_pilot_to_come_near() {
-    let mut world = factory(GeneratorControl::WHILE_NEAR);
-    wait(&mut world, 10.0);
-    assert!(robots(&world).is_empty());
-    fly(&mut world, "fly to room 1\nwait 6");
-    assert!(!robots(&world).is_empty());
+    let mass = |world: &World| world.object(top).unwrap().physics.mass;
+    assert_eq!((chain.len(), mass(&world)), (32, 320.0));
+    assert!(!world.attach(chain[31], 0, top, Joint::Aligned(0)));
+    let before = position(&world, chain[31]);
+    world.teleport(top, Pose::new(vec3(100.0, 0.0, 50.0), Mat3::IDENTITY), Location::Room(0));
+    assert!(position(&world, chain[31]).abs_diff_eq(before + Vec3::X * 100.0, 1e-2));
+    world.delete(chain[2]);
+    wait(&mut world, 0.1);
+    assert_eq!((mass(&world), world.attached_parent(chain[3])), (20.0, None));
 }
 
 #[test]

@@ -116,10 +116,22 @@ fn busy_world() -> World {
         World::new(Arc::new(builder.build().unwrap()), data, &Settings::default()).unwrap();
     world.give_item("Converter", true);
     world.start_spew(world.player().ship(), Spew::default());
+    let victims: Vec<_> = world.objects().map(Object::handle).skip(1).take(2).collect();
+    for (victim, delay) in victims.into_iter().zip([0.5, 2.0]) {
+        world.kill(
+            victim,
+            None,
+            Some(Death { flags: DeathFlags::from_bits_retain(0x7_04F4), delay }),
+        );
+    }
+    world.open_popup(world.player().ship(), Some(0), 9.0, 2.0);
     world.set_face_texture(0, 0, "Rock");
     let mut controls = forward();
     (controls.primary, controls.secondary) = (true, true);
     hold(&mut world, 0.7, controls);
+    let (camera, ship) =
+        (Viewpoint::Point(world.ship().pose(), Location::Room(0)), world.player().ship());
+    world.play_cut_scene(CutScene::new(camera, Some(ship), 0.05, "Look"));
     world
 }
 

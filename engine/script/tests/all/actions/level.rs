@@ -24,6 +24,10 @@ fn beeps(run: &Run, volume: f32, on: Option<&str>) -> bool {
     run.saw(|h| matches!(h, Happening::SoundStarted(s) if (&*s.name, s.volume, s.object) == wanted))
 }
 
+fn speaks(run: &Run) -> bool {
+    run.happenings.contains(&Happening::Speech { file: "hi.osf".into(), volume: 0.5 })
+}
+
 fn products(run: &Run) -> usize {
     run.happenings.iter().filter(|h| matches!(h, Happening::ObjectCreated(_))).count()
 }
@@ -48,6 +52,8 @@ pub(super) fn cases() -> Vec<Case> {
         case(r#"aObjSaveHandle("Bot", 19)"#, |r| r.object("Bot").is_none())
             .then("aObjDelete(qObjSavedHandle(19))"),
         case("aMissionSetFlag(3, true)", has_ended).then("if aMissionGetFlag(3) then aEndLevel() end"),
+        case(r#"aEnableShip("Phoenix")"#, |r| r.world.allowed_ships() == ["Pyro-GL", "Phoenix"]),
+        case(r#"aDisableShip("pyro-gl")"#, |r| r.world.allowed_ships().is_empty()),
         case("aMissionSetSecretFlag(true)", |r| r.host.mission().take_secret_level()),
 
         case("aSetLevelTimer(0.4, 4)", has_ended).beside(ON_TIMER),
@@ -66,7 +72,12 @@ pub(super) fn cases() -> Vec<Case> {
         case(r#"aShowHUDMessageObjF("%.1f", $P, 2)"#, |r| r.said("2.0")),
         case(r#"aShowColoredHUDMessage(255, 0, 9, "Hi")"#, is_red),
         case(r#"aShowColoredHUDMessageObj(255, 0, 9, "Hi", $P)"#, is_red),
-        case(r#"aAddGameMessage("Long", "Short")"#, |r| r.messages() == ["Short", "Long"]),
+        case(r#"aAddGameMessage("Long", "Short")"#, |r| r.said("Short") && r.world.message_log()[0].1 == "Long"),
+        case("aMusicSetRegion(2, $P)", |r| r.world.music_region() == 2),
+        case("aMusicSetRegionAll(3)", |r| r.world.music_region() == 3),
+        case(r#"aSoundPlaySteaming("hi.osf", 0.5)"#, speaks),
+        case(r#"aSoundPlaySteamingText("hi.osf", 0.5)"#, speaks),
+        case(r#"aSoundPlaySteamingObj("hi.osf", $P, 0.5)"#, speaks),
 
         case(r#"aSoundPlay2D("Beep", 0.5)"#, |r| beeps(r, 0.5, None)),
         case(r#"aSoundPlay2DObj("Beep", $P, 0.5)"#, |r| beeps(r, 0.5, None)),
@@ -78,6 +89,8 @@ pub(super) fn cases() -> Vec<Case> {
         case(r#"aGoalFailed("Enter", failed)"#, |r| r.world.active_goals(false) == [1]),
         case(r#"aGoalEnableDisable(disable, "Enter")"#, |r| !r.said("Completed: Enter")).then(ENTER_ANNEX),
         case(r#"aGoalItemCompleted("Enter", 1, completed)"#, |r| !r.said("Completed: Enter")).then(ENTER_ANNEX),
+        case(r#"aGoalSetGBKnowledge(cannot, "Enter")"#,
+            |r| r.world.goals()[0].flags.contains(adit_level::GoalFlags::PLACE_UNKNOWN)),
         case(r#"aGoalSetPriority("Enter", 5)"#, |r| r.world.active_goals(false) == [1]),
         case(r#"aGoalSetCompletionMessage("Enter", "In")"#, |r| r.said("In")).then(ENTER_ANNEX),
 

@@ -1,18 +1,19 @@
 //! Generators ("matcens"), which make robots and other objects.
 
+mod place;
+
 use adit_level::{
-    AnchorKind, Generator, GeneratorControl, GeneratorStatus as Status, Handle, Location,
-    ObjectType, Product,
+    AnchorKind, Generator, GeneratorControl, GeneratorStatus as Status, Location, ObjectType,
+    Product, limits,
 };
 use glam::Vec3;
 
 use crate::angles::looking;
-use crate::{Bolt, BoltEnd, Damage, DamageKind, Event, Pose, Probe, Receiver, STEP_SECONDS, World};
+use crate::{Damage, DamageKind, Event, Pose, Probe, Receiver, STEP_SECONDS, World};
 
 const IDLE: i8 = 0;
 const LEAD_IN: i8 = 1;
 const LEAD_OUT: i8 = 2;
-const NO_EFFECT: i8 = 3;
 const ACTIVE_SOUND: usize = 0;
 const PRODUCING_SOUND: usize = 2;
 const NEAR_OUTDOORS: f32 = 150.0;
@@ -20,8 +21,7 @@ const NEAR_OUTDOORS: f32 = 150.0;
 const CHECK_SECONDS: f32 = 3.5;
 const DANGER_DISTANCE: f32 = 10.0;
 const DAMAGE_RATE: f32 = 20.0;
-const PUSH_FORCE: f32 = 6000.0;
-const BOLT_COLOR: Vec3 = Vec3::new(0.8, 0.5, 1.0);
+const PUSH_FORCE: f32 = 60_000.0;
 
 fn in_stock(matcen: &Generator) -> impl Iterator<Item = (usize, &Product)> + Clone {
     let used = matcen.products.iter().take(matcen.products_used.max(0) as usize).enumerate();
@@ -34,6 +34,8 @@ fn in_stock(matcen: &Generator) -> impl Iterator<Item = (usize, &Product)> + Clo
 pub(crate) fn prepared(stored: &Generator) -> Generator {
     let mut matcen =
         Generator { phase: IDLE, phase_time: 0.0, children: Vec::new(), ..stored.clone() };
+    matcen.status -= Status::ACTIVE | Status::PAUSED | Status::FINISHED | Status::RUN_TO_END;
+    matcen.status |= Status::NEVER_PRODUCED;
     matcen.progress = Default::default();
     matcen.progress.next_product = -1;
     matcen.products.iter_mut().for_each(|product| product.made = 0);
@@ -56,10 +58,57 @@ impl World {
         self.matcens.get_mut(number)
     }
 
+    /// Starts or stops a generator. The wait for the first product begins when it starts.
+    pub fn activate_matcen(&mut self, number: usize, is_active: bool) {
+        let Some(matcen) = self.matcen_mut(number) else { return };
+        if is_active && !matcen.status.contains(Status::ACTIVE) && matcen.phase == IDLE {
+            matcen.phase_time = 0.0;
+        }
+        matcen.status.set(Status::ACTIVE, is_active);
+    }
+
+    /// Sets how many objects a generator makes in all, or -1 for no end.
+    pub fn set_matcen_total(&mut self, number: usize, total: i32) {
+        if let Some(matcen) = self.matcen_mut(number) {
+            matcen.total = total;
+            matcen.status.set(Status::FINISHED, (0..=matcen.progress.made).contains(&total));
+        }
+    }
+
+    /// Makes a generator forget what it has made, and stand as at the start of a level.
+    pub fn reset_matcen(&mut self, number: usize) {
+        if let Some(matcen) = self.matcen_mut(number) {
+            *matcen = prepared(matcen);
+        }
+    }
+
+    /// Adds a generator that is fixed to nothing and makes nothing yet, unless there are 60.
+    pub fn create_matcen(&mut self, name: &str) -> Option<usize> {
+        let number = Some(self.matcens.len()).filter(|&count| count < limits::GENERATORS)?;
+        self.matcens.push(prepared(&Generator {
+            name: name.into(),
+            anchor_kind: AnchorKind::NONE,
+            spawn_points: vec![Default::default(); 4],
+            products: vec![Product::default(); 8],
+            sounds: vec![Default::default(); 3],
+            most_alive: -1,
+            speed: 1.0,
+            ..Generator::default()
+        }));
+        Some(number)
+    }
+
     pub(crate) fn step_matcen(&mut self, number: usize) -> Option<()> {
-        let (point, location) = self.creation_point(&self.matcens[number])?;
         let matcen = &mut self.matcens[number];
         matcen.phase_time += STEP_SECONDS;
+        let is_asked = matcen.status.contains(Status::ACTIVE);
+        let is_off = matcen.status.intersects(Status::DISABLED | Status::FINISHED)
+            || matcen.control == GeneratorControl::SCRIPT && !is_asked;
+        if matcen.phase == IDLE && is_off {
+            return None;
+        }
+        let (point, location) = self.creation_point(&self.matcens[number])?;
+        let matcen = &mut self.matcens[number];
         match matcen.phase {
             IDLE => return self.await_product(number, point, location),
             LEAD_IN if matcen.phase_time >= matcen.lead_in.max(0.0) => {
@@ -82,25 +131,7 @@ impl World {
         Some(())
     }
 
-    /// Where its products appear, unless the object that it is fixed to has gone.
-    fn creation_point(&self, matcen: &Generator) -> Option<(Vec3, Location)> {
-        if matcen.anchor_kind == AnchorKind::OBJECT {
-            let anchor = self.object(Handle(matcen.anchor.cast_unsigned()))?;
-            if matcen.status.contains(Status::MOVING_POINT) {
-                let placed = &self.level().objects[anchor.placed?];
-                let then = Pose::new(placed.position, placed.upright_orientation());
-                let local = then.inverse().carrying(Pose { position: matcen.position, ..then });
-                let point = anchor.pose.carrying(local).position;
-                return Some((point, self.follow(anchor.position(), anchor.location, point)));
-            }
-        }
-        Some((matcen.position, matcen.location))
-    }
-
     fn await_product(&mut self, number: usize, point: Vec3, location: Location) -> Option<()> {
-        if self.matcens[number].status.intersects(Status::DISABLED | Status::FINISHED) {
-            return None;
-        }
         self.watch_for_pilot(number, point, location);
         let matcen = &mut self.matcens[number];
         matcen.children.retain(|&child| self.objects.get(child).is_some());
@@ -111,9 +142,8 @@ impl World {
             matcen.progress.next_product = choose(matcen, &mut self.random)? as i32;
         }
         let product = matcen.products.get(matcen.progress.next_product as usize)?;
-        let speed = if matcen.speed > 0.0 { matcen.speed } else { 1.0 };
         let is_running = matcen.status & (Status::ACTIVE | Status::PAUSED) == Status::ACTIVE;
-        if is_running && !is_crowded && !is_spent && matcen.phase_time * speed >= product.seconds {
+        if is_running && !is_crowded && !is_spent && matcen.phase_time >= product.seconds {
             (matcen.phase, matcen.phase_time) = (LEAD_IN, 0.0);
             self.show_lead_in(number, point);
             self.matcen_sound(number, ACTIVE_SOUND, point, location);
@@ -149,31 +179,6 @@ impl World {
         matcen.progress.next_check_time = next_check_time;
     }
 
-    fn show_lead_in(&mut self, number: usize, point: Vec3) {
-        let (level, matcen) = (self.level(), &self.matcens[number]);
-        // The stored positions of spawn points are damaged by the editors, so find them afresh.
-        let source = |index: usize| match matcen.anchor_kind {
-            AnchorKind::OBJECT => Some(BoltEnd::Gun(Handle(matcen.anchor.cast_unsigned()), index)),
-            _ => {
-                let room = level.rooms.get(usize::try_from(matcen.anchor).ok()?)?;
-                Some(BoltEnd::Point(room.face_center(room.faces.get(index)?)))
-            }
-        };
-        let used =
-            if matcen.effect == NO_EFFECT { 0 } else { matcen.spawn_points_used.max(0) as usize };
-        let spawns = matcen.spawn_points.iter().take(used);
-        let bolt = |end| Bolt {
-            texture: level.texture_name(matcen.effect_texture).map(|name| name.text().into()),
-            color: BOLT_COLOR,
-            slide_seconds: 0.2,
-            ..Bolt::new([end, BoltEnd::Point(point)], matcen.lead_in + matcen.lead_out)
-        };
-        let ends = spawns.filter_map(|spawn| source(usize::try_from(spawn.source).ok()?));
-        for bolt in ends.map(bolt).collect::<Vec<_>>() {
-            self.add_bolt(bolt);
-        }
-    }
-
     fn matcen_sound(&mut self, number: usize, which: usize, point: Vec3, location: Location) {
         if let Some(name) = self.matcens[number].sounds.get(which).cloned() {
             self.play_sound_at(&name.text(), point, location, 1.0);
@@ -190,12 +195,10 @@ impl World {
         let name = product.kind.text().into_owned();
         let status = &mut matcen.status;
         status.remove(Status::NEVER_PRODUCED);
-        status.set(Status::PAUSED, status.intersects(Status::PAUSED | Status::PAUSE_AFTER_ONE));
-        status
-            .set(Status::DISABLED, status.intersects(Status::DISABLED | Status::DISABLE_AFTER_ONE));
         status.set(Status::FINISHED, matcen.progress.made == matcen.total);
         let pose = Pose::new(point, looking(self.ship().position() - point, Vec3::Y));
-        let made = self.create(ObjectType::ROBOT, &name, pose, location, None);
+        let parent = self.anchor_of(&self.matcens[number]).filter(|anchor| anchor.has_ai());
+        let made = self.create(ObjectType::ROBOT, &name, pose, location, parent.map(|p| p.handle));
         if let Some(object) = made.and_then(|handle| self.object_mut(handle)) {
             object.opacity = 0.0;
         }
