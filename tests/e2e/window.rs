@@ -113,8 +113,8 @@ impl Screen {
         wait_until(&format!("the window shows {arguments:?}"), || self.pixels() == expected);
     }
 
-    fn leave(&self, mut game: Running) -> serde_json::Value {
-        self.keys("key Escape");
+    fn leave(&self, mut game: Running, keys: &str) -> serde_json::Value {
+        self.keys(keys);
         wait_until("the window closes", || game.0.try_wait().unwrap().is_some());
         assert!(game.0.wait().unwrap().success(), "{}", self.log());
         serde_json::from_slice(&self.scratch.read("out.json")).unwrap()
@@ -136,7 +136,7 @@ fn the_window_shows_what_render_draws_and_obeys_its_keys() {
     let is_sounding = || screen.scratch.read("sound.raw").iter().any(|&byte| byte != 0);
     wait_until("the ship moves and sounds", || screen.pixels() != still && is_sounding());
     screen.keys("sleep 0.5 keyup w keyup space");
-    let state = screen.leave(game);
+    let state = screen.leave(game, "key Escape key Up key Return");
 
     let start = screen.scratch.adit(&["play", "--headless", "--json"]).json();
     let number = |state: &serde_json::Value, key, axis: usize| state[key][axis].as_f64().unwrap();
@@ -149,10 +149,31 @@ fn the_window_shows_what_render_draws_and_obeys_its_keys() {
     screen.keys("key F8 key End key Home key period key period key period key comma");
     screen.comes_to_show(&["demo", "render", "played.dem", "--frame", "2", "--hud", "none"]);
     screen.keys("key F9");
-    assert_eq!(screen.leave(player)["frame"], 2);
+    assert_eq!(screen.leave(player, "key Escape")["frame"], 2);
     screen.scratch.adit(&["regress", ".", "--update"]).exits(0);
     assert!(
         screen.scratch.path("view-001.png").exists()
             && screen.scratch.path("view-002.png").exists()
     );
+}
+
+#[test]
+fn the_menu_saves_loads_and_remembers_its_settings() {
+    let Some(screen) = Screen::start() else { return };
+    let camera = "2048,-20,2100,90,10,0";
+    let game = screen.open(&["play", "--fov", "50", "--camera", camera, "--room", "0"]);
+    screen.keys("key F8");
+    screen.comes_to_show(&["render", "--fov", "50", "--camera", camera, "--room", "0"]);
+    // Save, restart, and widen the view by two degrees.
+    screen.keys("key Escape key Down key Return key Escape key Down key Down key Down key Return");
+    screen.keys("key Escape key Down key Down key Down key Down key Right key Escape");
+    screen.comes_to_show(&["render", "--fov", "74"]);
+    screen.keys("key l");
+    screen.comes_to_show(&["render", "--fov", "74", "--camera", camera, "--room", "0"]);
+    screen.leave(game, "key Escape key Up key Return");
+
+    let game = screen.open(&["play", "--load", "game-001.save"]);
+    screen.keys("key F8");
+    screen.comes_to_show(&["render", "--fov", "74", "--camera", camera, "--room", "0"]);
+    screen.leave(game, "key Escape key Up key Return");
 }

@@ -1,34 +1,29 @@
-//! What lies between a running level and its player, short of a window: the HUD, the sound, and
-//! recordings both ways.
+//! The game, short of a window: a mission's levels in turn, with their scripts, HUD, sound, demos
+//! and saved games.
 //!
-//! After each step of a [`World`](adit_world::World), hand what it reports to a [`MessageLog`], a
-//! [`Soundscape`] and a [`Recorder`]. A [`Replay`] turns a demo back into scenes.
+//! A [`Game`] is opened, stepped sixty times a second, and asked for scenes, which `adit-render`
+//! draws. A [`Soundscape`] plays what its steps report, and a [`Replay`] turns a demo into scenes.
 //!
 //! ```
-//! use std::sync::Arc;
-//! use adit_demo::{Demo, Header};
-//! use adit_game::{Recorder, Replay};
-//! use adit_world::{Controls, World};
-//! # let mission = adit_vfs::Mount::from_bytes(adit_data::MISSION_FILE, adit_data::MISSION)?;
-//! # let level = Arc::new(mission.find("depot.d3l").unwrap().parse(adit_level::Level::parse)?);
-//! # let data = Arc::new(adit_assets::GameData::empty());
+//! use adit_game::{Game, SavedGame};
+//! use adit_world::Controls;
 //!
-//! let at_rest = World::new(level, data, &Default::default())?;
-//! let mut world = at_rest.clone();
-//! let mut recorder = Recorder::start(&world, Header::new("adit.mn3", 2))?;
+//! let mut game = Game::open("depot.d3l")?; // A path, or a level of the built-in mission.
+//! let file = game.save()?.to_bytes();
+//! let start = game.scene(1.0).camera.position;
+//!
 //! for _ in 0..30 {
-//!     world.step(&Controls::flying(glam::Vec3::Z, glam::Vec3::Y));
-//!     let happenings = world.take_happenings();
-//!     recorder.record(&world, &happenings)?;
+//!     game.step(&Controls::flying(glam::Vec3::Z, glam::Vec3::ZERO));
 //! }
+//! assert_ne!(game.scene(1.0).camera.position, start);
 //!
-//! let demo = Demo::parse(&recorder.finish()?)?.value;
-//! let mut replay = Replay::new(&demo, at_rest);
-//! replay.seek_frame(30);
-//! assert_eq!(replay.scene().camera.position, world.ship().position());
+//! game.restore(&SavedGame::parse(&file)?)?;
+//! assert_eq!(game.scene(1.0).camera.position, start);
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod error;
+mod game;
 pub mod hud;
 mod messages;
 mod record;
@@ -36,6 +31,10 @@ mod replay;
 mod sound_numbers;
 mod soundscape;
 
+pub use error::{Error, Result};
+pub use game::{
+    Game, Progress, Recording, Results, SavedGame, ScriptSources, Setup, mend_boa, script_search,
+};
 pub use messages::MessageLog;
 pub use record::Recorder;
 pub use replay::{Replay, ReplayDoors};

@@ -28,6 +28,7 @@ pub struct Recorder {
     objects: objects::Tracker,
     rooms: rooms::Tracker,
     steps: u64,
+    first_step: u64,
     /// Whether the pilot looks backward, which the world does not know.
     pub rear_view: bool,
 }
@@ -68,7 +69,8 @@ impl Recorder {
         let objects = objects::Tracker::start(world, &mut snapshot);
         let rooms = rooms::Tracker::start(world, &mut snapshot);
         let (writer, steps) = (DemoWriter::new(header), world.steps());
-        let mut recorder = Self { writer, snapshot, objects, rooms, steps, rear_view: false };
+        let mut recorder =
+            Self { writer, snapshot, objects, rooms, steps, first_step: steps, rear_view: false };
         recorder.writer.write(&Record::Status { status: status(world) })?;
         recorder.write_ship(world)?;
         Ok(recorder)
@@ -97,6 +99,11 @@ impl Recorder {
     /// The size of the file so far, less its snapshot.
     pub fn size(&self) -> usize {
         self.writer.size()
+    }
+
+    /// The game time that it covers.
+    pub fn seconds(&self) -> f32 {
+        self.steps.saturating_sub(self.first_step) as f32 * STEP_SECONDS
     }
 
     /// The `.dem` file.

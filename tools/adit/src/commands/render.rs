@@ -79,7 +79,7 @@ enum View {
     Wireframe,
 }
 
-fn parse_field_of_view(text: &str) -> Result<f32, String> {
+pub(super) fn parse_field_of_view(text: &str) -> Result<f32, String> {
     let degrees = text.parse().ok().filter(|degrees| (0.1..=170.0).contains(degrees));
     degrees.ok_or_else(|| "expected degrees from 0.1 to 170".into())
 }

@@ -1,4 +1,4 @@
-//! What a key saves: regression cases, screenshots and the names of demos.
+//! What a key saves: regression cases, screenshots and the names of demos and saved games.
 
 use std::path::{Path, PathBuf};
 
@@ -8,6 +8,7 @@ use adit_scene::Scene;
 use anyhow::{Context, Result, ensure};
 
 use super::views::Views;
+use crate::input::has_extension;
 use crate::options::Options;
 use crate::output::write_file;
 use crate::picture::{CullMode, png_bytes};
@@ -34,6 +35,16 @@ impl Captures {
         // A case's picture will have its name.
         let mut free = paths.filter(|path| !path.exists() && !path.with_extension("png").exists());
         free.next().with_context(|| format!("there are too many files called {stem}-*.{extension}"))
+    }
+
+    /// The files there with this extension, the newest first.
+    pub(crate) fn files(&self, extension: &str) -> Vec<PathBuf> {
+        let entries = std::fs::read_dir(self.folder.join(".")).into_iter().flatten().flatten();
+        let paths = entries.map(|entry| self.folder.join(entry.file_name()));
+        let mut paths: Vec<_> = paths.filter(|path| has_extension(path, extension)).collect();
+        let modified = |path: &Path| path.metadata().and_then(|found| found.modified()).ok();
+        paths.sort_by_cached_key(|path| std::cmp::Reverse((modified(path), path.clone())));
+        paths
     }
 
     pub(super) fn save_screenshot(&self, image: &Image) -> Result<String> {

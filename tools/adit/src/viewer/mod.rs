@@ -3,9 +3,13 @@
 
 mod captures;
 mod help;
+mod menu_keys;
+mod page;
+mod preferences;
 mod settings;
 mod views;
 
+use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use adit_game::Soundscape;
@@ -20,6 +24,9 @@ use anyhow::{Context, Result};
 use glam::{Vec2, Vec3};
 
 pub(crate) use self::captures::Captures;
+pub(crate) use self::menu_keys::MenuKey;
+pub(crate) use self::page::{Page, Row};
+pub(crate) use self::preferences::Preferences;
 pub(crate) use self::settings::WindowArgs;
 use self::views::Views;
 use crate::options::Options;
@@ -44,6 +51,11 @@ pub(crate) struct Viewer {
     _speakers: Option<Speakers>,
     pub(crate) captures: Captures,
     pub(crate) paused: bool,
+    /// A menu or the like, which covers the HUD, stops time and takes the keys.
+    pub(crate) page: Option<Page>,
+    preferences: Preferences,
+    /// None if the file could not be read, so that it is not overwritten.
+    preferences_file: Option<PathBuf>,
     /// Whether this is play or a demo, which decides the keys that apply.
     group: Group,
     free: Option<FreeCamera>,
@@ -57,11 +69,14 @@ pub(crate) struct Viewer {
 }
 
 /// What has happened since the frame before.
+#[derive(Default)]
 pub(crate) struct Frame {
     /// Real time.
     pub(crate) seconds: f32,
     /// What was pressed of the viewer's own group.
     pub(crate) actions: Vec<Action>,
+    /// What was pressed of the keys that work a page.
+    pub(crate) menu_keys: Vec<MenuKey>,
 }
 
 /// The ship's controls as the player has them.
@@ -97,6 +112,9 @@ impl Viewer {
             _speakers: speakers.flatten(),
             captures: Captures::new(&arguments.save_to, options),
             paused: arguments.paused,
+            page: None,
+            preferences: Preferences::default(),
+            preferences_file: settings::settings_file("settings.json"),
             group,
             free: None,
             views: Views::new(arguments.multisample),
@@ -107,7 +125,35 @@ impl Viewer {
             frame_start: Instant::now(),
         };
         viewer.notice = help::hint(viewer.input.bindings()).map(|hint| (hint, Instant::now()));
+        match viewer.preferences_file.as_deref().map(Preferences::read) {
+            Some(Ok(preferences)) => viewer.apply(preferences),
+            Some(Err(error)) => {
+                log::warn!("{error:#}; the defaults are used, and the file is left as it is");
+                viewer.preferences_file = None;
+            }
+            None => {}
+        }
         Ok(viewer)
+    }
+
+    pub(crate) fn preferences(&self) -> &Preferences {
+        &self.preferences
+    }
+
+    /// Puts preferences into effect, and remembers them.
+    pub(crate) fn set_preferences(&mut self, preferences: Preferences) {
+        let file = self.preferences_file.as_deref().filter(|_| preferences != self.preferences);
+        if let Some(Err(error)) = file.map(|file| preferences.write(file)) {
+            self.report(Err(error));
+        }
+        self.apply(preferences);
+    }
+
+    fn apply(&mut self, preferences: Preferences) {
+        self.input.tune_mouse(preferences.mouse_speed / 100.0, preferences.invert_mouse);
+        self.sound.mixer().set_effects_volume(preferences.effects_volume / 100.0);
+        self.sound.mixer().set_music_volume(preferences.music_volume / 100.0);
+        self.preferences = preferences;
     }
 
     /// Goes over to another level, or starts this one again.
@@ -128,7 +174,7 @@ impl Viewer {
 
     /// Whether time stands still.
     pub(crate) fn is_halted(&self) -> bool {
-        self.paused || self.shows_help
+        self.paused || self.shows_help || self.page.is_some()
     }
 
     pub(crate) fn free_camera(&self) -> Option<Camera> {
@@ -169,16 +215,20 @@ impl Viewer {
         let elapsed = std::mem::replace(&mut self.frame_start, Instant::now()).elapsed();
         self.views.time_frame(elapsed);
         let mut frame =
-            Frame { seconds: elapsed.min(LONGEST_FRAME).as_secs_f32(), actions: Vec::new() };
+            Frame { seconds: elapsed.min(LONGEST_FRAME).as_secs_f32(), ..Frame::default() };
         for event in self.window.events() {
             if event == Event::Quit {
                 return None;
+            }
+            if self.group == Group::Play && !self.shows_help {
+                frame.menu_keys.extend(MenuKey::of(event));
             }
             self.input.handle(event);
         }
         for press in self.input.take_presses() {
             match press.action {
-                Action::Leave if !self.shows_help => return None,
+                Action::Leave if !self.shows_help && self.group != Group::Play => return None,
+                Action::Leave if !self.shows_help => frame.actions.push(Action::Leave),
                 action if action.group() == Group::View => self.act(action),
                 _ if press.also_flies && self.free.is_some() => {}
                 action => frame.actions.extend((action.group() == self.group).then_some(action)),
@@ -188,9 +238,11 @@ impl Viewer {
         // Input that steers nothing is used up, so that it does not come late.
         if self.free.is_some() || !flies_ship {
             let controls = controls(&self.input.step(frame.seconds));
-            self.free.iter_mut().for_each(|free| free.fly(world, &controls, frame.seconds));
+            let free = self.free.as_mut().filter(|_| self.page.is_none());
+            free.into_iter().for_each(|free| free.fly(world, &controls, frame.seconds));
         }
-        self.window.capture_mouse(!self.shows_help && (flies_ship || self.free.is_some()));
+        let is_covered = self.shows_help || self.page.is_some();
+        self.window.capture_mouse(!is_covered && (flies_ship || self.free.is_some()));
         self.sound.mixer().set_paused(self.is_halted());
         Some(frame)
     }
@@ -258,16 +310,23 @@ impl Viewer {
 
     fn lay_over(&mut self, scene: &mut Scene, hud: &Hud) {
         let overlay: &mut Vec<Overlay> = &mut scene.overlay;
-        if self.shows_hud && !self.shows_help {
-            hud.draw(overlay);
+        match &self.page {
+            _ if self.shows_help => overlay.clear(),
+            Some(page) => {
+                overlay.clear();
+                page.draw(overlay);
+            }
+            None if self.shows_hud => hud.draw(overlay),
+            None => overlay.clear(),
+        }
+        if (self.shows_hud || self.page.is_some()) && !self.shows_help {
             self.notice.take_if(|(_, since)| since.elapsed() > NOTICE_TIME);
-            let paused = (self.paused && self.group == Group::Play).then_some("Paused");
-            if let Some(text) = self.notice.as_ref().map(|(text, _)| text.as_str()).or(paused) {
+            let paused = self.paused && self.group == Group::Play && self.page.is_none();
+            let notice = self.notice.as_ref().map(|(text, _)| text.as_str());
+            if let Some(text) = notice.or(paused.then_some("Paused")) {
                 let lines = wrap(text, NOTICE_COLUMNS).join("\n");
                 overlay.extend(panel(Anchor::Bottom, NOTICE_OFFSET, NOTICE_SIZE, lines));
             }
-        } else {
-            overlay.clear();
         }
         if self.shows_help {
             overlay.extend(help::overlay(self.input.bindings(), self.group, self.window.size()));

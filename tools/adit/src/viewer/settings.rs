@@ -35,13 +35,13 @@ pub(crate) struct WindowArgs {
     /// A file of key bindings [default: adit/bindings.txt in your settings folder, if it exists]
     #[arg(long, value_name = "FILE")]
     pub(crate) bindings: Option<PathBuf>,
-    /// Where screenshots, regression cases and demos made by key go [default: the current folder]
+    /// Where screenshots, regression cases, demos and saved games made by key go [default: the current folder]
     #[arg(long, value_name = "DIR")]
     pub(crate) save_to: Option<PathBuf>,
 }
 
-/// The user's own bindings file, whether or not it exists.
-fn usual_bindings() -> Option<PathBuf> {
+/// A file in the user's settings folder, whether or not it exists.
+pub(super) fn settings_file(name: &str) -> Option<PathBuf> {
     let named =
         |variable| std::env::var_os(variable).filter(|value| !value.is_empty()).map(PathBuf::from);
     let folder = if cfg!(windows) {
@@ -49,13 +49,15 @@ fn usual_bindings() -> Option<PathBuf> {
     } else {
         named("XDG_CONFIG_HOME").or_else(|| Some(std::env::home_dir()?.join(".config")))
     };
-    Some(folder?.join("adit").join("bindings.txt"))
+    Some(folder?.join("adit").join(name))
 }
 
 impl WindowArgs {
     pub(crate) fn bindings(&self) -> Result<Bindings> {
-        let Some(path) =
-            self.bindings.clone().or_else(|| usual_bindings().filter(|path| path.exists()))
+        let Some(path) = self
+            .bindings
+            .clone()
+            .or_else(|| settings_file("bindings.txt").filter(|path| path.exists()))
         else {
             return Ok(Bindings::default());
         };

@@ -105,7 +105,11 @@ actions! {
         FullScreen "full-screen" "Full screen" = "F11";
         Screenshot "screenshot" "Screenshot" = "F12, PrintScreen";
         Pause "pause" "Pause" = "Pause, P, Pad start";
-        Leave "leave" "Leave" = "Escape";
+        Leave "leave" "Menu, or leave" = "Escape";
+    }
+    Play {
+        SaveGame "save-game" "Save the game" = "K";
+        LoadGame "load-game" "Load the last save" = "L";
     }
 }
 

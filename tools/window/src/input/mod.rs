@@ -79,13 +79,28 @@ pub struct Input {
     tapped: HashSet<Source>,
     presses: Vec<Press>,
     ramps: [f32; AXES.len()],
+    mouse_factor: f32,
+    inverts_mouse: bool,
 }
 
 impl Input {
     /// Nothing is held.
     pub fn new(bindings: Bindings) -> Self {
         let (values, tapped, presses) = Default::default();
-        Self { bindings, values, tapped, presses, ramps: [0.0; AXES.len()] }
+        Self {
+            bindings,
+            values,
+            tapped,
+            presses,
+            ramps: [0.0; AXES.len()],
+            mouse_factor: 1.0,
+            inverts_mouse: false,
+        }
+    }
+
+    /// Multiplies the bindings' mouse speed, and swaps the mouse's up and down or leaves them.
+    pub fn tune_mouse(&mut self, factor: f32, is_inverted: bool) {
+        (self.mouse_factor, self.inverts_mouse) = (factor, is_inverted);
     }
 
     /// The bindings in use.
@@ -97,8 +112,10 @@ impl Input {
     pub fn handle(&mut self, event: Event) {
         match event {
             Event::Moved(source, counts) if source.is_pointer() => {
+                let source = if self.inverts_mouse { source.upside_down() } else { source };
                 let owed = self.values.entry(source).or_default();
-                let seconds = counts * self.bindings.mouse_speed / FULL_MOUSE_RATE;
+                let seconds =
+                    counts * self.mouse_factor * self.bindings.mouse_speed / FULL_MOUSE_RATE;
                 *owed = (*owed + seconds).min(MOUSE_BACKLOG_SECONDS);
             }
             Event::Moved(source, value) => {
@@ -221,6 +238,14 @@ mod tests {
             let turned: f32 = (0..steps).map(|_| input.step(seconds).turn[1] * seconds).sum();
             assert!((turned - 0.05).abs() < 1e-5, "{turned}");
         }
+    }
+
+    #[test]
+    fn a_tuned_mouse_goes_further_and_only_its_pitch_is_inverted() {
+        let mut input = after(&[]);
+        input.tune_mouse(2.0, true);
+        more(&mut input, &[("Mouse right", 22.5), ("Mouse up", 22.5)]);
+        assert_eq!(input.step(0.1).turn, [-0.5, 0.5, 0.0]);
     }
 
     #[test]

@@ -89,6 +89,15 @@ impl Source {
     pub(crate) fn is_pointer(self) -> bool {
         matches!(self.0, Control::Pointer(_))
     }
+
+    /// With the mouse's up and down swapped.
+    pub(crate) fn upside_down(self) -> Self {
+        match self.0 {
+            Control::Pointer(Pointer::Up) => Self(Control::Pointer(Pointer::Down)),
+            Control::Pointer(Pointer::Down) => Self(Control::Pointer(Pointer::Up)),
+            _ => self,
+        }
+    }
 }
 
 /// A number counted from 1, as an index.

@@ -89,12 +89,16 @@ impl RenderArgs {
     /// The format of the output if it is one file, and `None` if it is a folder.
     fn file_format(&self) -> Result<Option<Format>> {
         let is = |extension| has_extension(&self.output, extension);
-        let other_kinds = ["jpg", "jpeg", "webp", "bmp", "tga", "mp4", "webm", "avi", "mkv", "dem"];
+        // A folder's name may have a dot in it, as in `v1.2`, or be marked by a slash at its end.
+        let is_format = |ending: &str| ending.len() <= 4 && ending.contains(char::is_alphabetic);
+        let names_file =
+            self.output.extension().and_then(|ending| ending.to_str()).is_some_and(is_format)
+                && !self.output.to_string_lossy().ends_with(std::path::is_separator);
         Ok(match () {
             () if self.output.is_dir() => None,
             () if is("gif") => Some(Format::Gif(self.colours)),
             () if is("png") || is("apng") => Some(Format::Apng),
-            () if self.output.exists() || other_kinds.into_iter().any(is) => {
+            () if self.output.exists() || names_file || self.output == Path::new("-") => {
                 bail!(
                     "cannot write {}: name a .png, .apng or .gif file, or a folder",
                     self.output.display()

@@ -9,7 +9,7 @@ use clap::Args;
 use glam::{Vec2, Vec4};
 
 use super::DemoArgs;
-use crate::commands::play::{display, mend_boa, parse_seconds};
+use crate::commands::play::{boa_progress, display, parse_seconds};
 use crate::options::Options;
 use crate::terminal::print_json;
 use crate::viewer::{Viewer, WindowArgs};
@@ -57,7 +57,7 @@ struct Player<'a> {
 pub(super) fn run(arguments: &WatchArgs, options: &Options) -> Result<()> {
     let (file, mut level) = arguments.demo.load(options)?;
     let display = display("`adit demo render` and `adit demo time` need none")?;
-    mend_boa(&mut level);
+    adit_game::mend_boa(&mut level, Some(&boa_progress()));
     let (replay, speed) = (file.replay(&level)?, arguments.speed);
     let viewer = Viewer::open(&display, &arguments.window, options, Group::Demo)?;
     let mut player = Player { replay, viewer, speed };

@@ -129,15 +129,15 @@ pub(super) fn fly(run: &mut Run) -> Result<()> {
         if controls.is_none() && !run.is_flying() && !drifts {
             break;
         }
-        if run.world.outcome().is_none() {
+        if run.game.world().outcome().is_none() {
             run.step(&controls.unwrap_or_default())?;
             continue;
         }
-        empty_levels = if run.world.steps() == 0 { empty_levels + 1 } else { 0 };
+        empty_levels = if run.game.world().steps() == 0 { empty_levels + 1 } else { 0 };
         ensure!(
             empty_levels <= MOST_EMPTY_LEVELS,
             "{} ends as soon as it starts, again and again",
-            run.loaded.name
+            run.game.level().name
         );
         if !run.go_on()? {
             break;
@@ -147,10 +147,11 @@ pub(super) fn fly(run: &mut Run) -> Result<()> {
 }
 
 pub(super) fn report(run: &Run, json: bool) -> Result<()> {
-    let (world, ship, player) = (&run.world, run.world.ship(), run.world.player());
+    let (world, ship, player) =
+        (run.game.world(), run.game.world().ship(), run.game.world().player());
     let state = State {
-        level: &run.loaded.name,
-        level_number: run.loaded.number,
+        level: &run.game.level().name,
+        level_number: run.game.level().number,
         outcome: outcome(world),
         time: world.time(),
         steps: world.steps(),

@@ -1,9 +1,11 @@
 //! `adit play`: runs a level, in a window or from a file of inputs.
 
 mod headless;
-mod recording;
+mod menu;
 mod route;
 mod run;
+mod scripts;
+mod start;
 mod windowed;
 
 use std::path::PathBuf;
@@ -14,11 +16,12 @@ use anyhow::{Context, Result, bail};
 use clap::{Args, ValueEnum};
 
 use self::run::Run;
-pub(crate) use self::run::mend_boa;
+use self::scripts::ScriptArgs;
+pub(crate) use self::start::boa_progress;
 use super::Outcome;
-use super::script::ScriptArgs;
 use crate::input::read_file;
 use crate::options::Options;
+use crate::picture::parse_camera;
 use crate::source::LevelArgs;
 use crate::terminal::print_text;
 use crate::viewer::WindowArgs;
@@ -39,12 +42,27 @@ pub(crate) struct PlayArgs {
     /// Record a demo of the first level played
     #[arg(long, value_name = "OUT.dem")]
     record: Option<PathBuf>,
+    /// Write a saved game when the run ends
+    #[arg(long, value_name = "FILE")]
+    save: Option<PathBuf>,
+    /// Go on from a saved game, which brings its own level, ship, difficulty and seed
+    #[arg(long, value_name = "FILE")]
+    load: Option<PathBuf>,
     /// The build of the game that demos are recorded for: 32 is the retail game
     #[arg(long, value_enum, value_name = "BITS", default_value = "32")]
     word_size: WordSize,
     /// The player start to begin at
     #[arg(long, value_name = "N")]
     start: Option<usize>,
+    /// Begin with the ship here. In degrees, heading turns right, pitch looks down and bank rolls left
+    #[arg(long, value_name = "X,Y,Z,HEADING,PITCH,BANK", allow_hyphen_values = true, value_parser = parse_camera, conflicts_with_all = ["start", "load"])]
+    camera: Option<[f32; 6]>,
+    /// The room that --camera is in; an external room means outdoors [default: looked for]
+    #[arg(long, value_name = "N", requires = "camera")]
+    room: Option<usize>,
+    /// The field of view, in degrees across a 4:3 picture [default: as set in the menu, or 72]
+    #[arg(long, value_name = "DEGREES", value_parser = super::render::parse_field_of_view)]
+    fov: Option<f32>,
     /// From 0, the easiest, to 4 [default: 2]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u8).range(0..=4))]
     difficulty: Option<u8>,
@@ -133,7 +151,7 @@ fn play(display: Option<&Display>, arguments: &PlayArgs, options: &Options) -> R
         Some(display) => windowed::play(display, &mut run, options),
         None => headless::fly(&mut run),
     };
-    // Whatever went wrong, the recording and the trace up to there are kept.
+    // Whatever went wrong, the outputs up to there are kept.
     let finished = run.finish();
     played?;
     let outcome = finished?;

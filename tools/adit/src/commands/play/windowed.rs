@@ -1,21 +1,24 @@
 //! Playing in a window: fixed steps as real time allows, and frames drawn between them.
 
-use adit_game::MessageLog;
+use std::path::{Path, PathBuf};
+
 use adit_game::hud::{Hud, panel, wrap};
+use adit_game::{Game, SavedGame};
 use adit_level::GoalFlags;
 use adit_regress::Subject;
-use adit_scene::{Anchor, Camera, Scene};
+use adit_scene::{Anchor, Camera, DEFAULT_FIELD_OF_VIEW, Scene};
 use adit_window::{Action, Display, Group};
-use adit_world::{Controls, Message, RouteMarker, STEP_SECONDS, World};
-use anyhow::Result;
+use adit_world::{Controls, Outcome, RouteMarker, STEP_SECONDS, World};
+use anyhow::{Context, Result};
 use glam::{Mat3, Vec2, Vec3};
 
-use super::route;
+use super::menu::{self, Choice, Menu};
 use super::run::Run;
+use super::{route, start};
 use crate::options::Options;
-use crate::viewer::{self, Viewer};
+use crate::viewer::{self, MenuKey, Viewer};
 
-/// How long the last view of a level stays before the next level starts.
+/// How long the results stay when a flight or `--seconds` is to run on with nobody at the keys.
 const LINGER_SECONDS: f32 = 2.5;
 const GOAL_TEXT: f32 = 14.0;
 const GOAL_COLUMNS: usize = 70;
@@ -24,40 +27,42 @@ const MOST_GOAL_LINES: usize = 28;
 struct Session<'a, 'b> {
     run: &'a mut Run<'b>,
     viewer: Viewer,
-    messages: MessageLog,
+    menu: Option<Menu>,
     marker: Option<RouteMarker>,
     /// Real time that the world has yet to be stepped for. Once it has ended, the time since.
     owed: f32,
+    /// That of `--fov`, until the menu sets another.
+    field_of_view: Option<f32>,
+    /// The game last saved or loaded.
+    last_save: Option<PathBuf>,
     looks_backward: bool,
     shows_goals: bool,
     is_mission_over: bool,
+    is_leaving: bool,
 }
 
 pub(super) fn play(display: &Display, run: &mut Run, options: &Options) -> Result<()> {
-    let marker = run
-        .arguments
-        .route_to
-        .as_ref()
-        .map(|room| route::to_named_room(&run.world, room))
-        .transpose()?;
+    let arguments = run.arguments;
+    let to_room = |room: &String| route::to_named_room(run.game.world(), room);
     let mut session = Session {
-        viewer: Viewer::open(display, &run.arguments.window, options, Group::Play)?,
+        marker: arguments.route_to.as_ref().map(to_room).transpose()?,
+        viewer: Viewer::open(display, &arguments.window, options, Group::Play)?,
         run,
-        messages: MessageLog::default(),
-        marker,
+        menu: None,
         owed: 0.0,
+        field_of_view: arguments.fov,
+        last_save: arguments.load.clone(),
         looks_backward: false,
         shows_goals: false,
         is_mission_over: false,
+        is_leaving: false,
     };
     session.enter_level()?;
-    while let Some(frame) =
-        session.viewer.next_frame(&session.run.world).filter(|_| !session.run.is_out_of_time())
-    {
+    while !session.is_leaving && !session.run.is_out_of_time() {
+        let Some(frame) = session.viewer.next_frame(session.run.game.world()) else { break };
         frame.actions.into_iter().for_each(|action| session.act(action));
-        if !session.viewer.is_halted() {
-            session.advance(frame.seconds)?;
-        }
+        frame.menu_keys.into_iter().try_for_each(|key| session.press(key))?;
+        session.advance(frame.seconds)?;
         session.show()?;
     }
     session.viewer.close();
@@ -65,14 +70,19 @@ pub(super) fn play(display: &Display, run: &mut Run, options: &Options) -> Resul
 }
 
 impl Session<'_, '_> {
+    fn world(&self) -> &World {
+        self.run.game.world()
+    }
+
     fn enter_level(&mut self) -> Result<()> {
-        let (loaded, world) = (&self.run.loaded, &self.run.world);
+        let (loaded, world) = (self.run.game.level(), self.run.game.world());
         let is_one_of_several = loaded.source.levels().len() > 1;
-        let file = self.run.arguments.level.path.clone();
+        let file =
+            self.run.arguments.level.path.clone().or(loaded.source.path().map(Path::to_owned));
         let subject =
             Subject::Level { file, select: is_one_of_several.then(|| loaded.name.clone()) };
         self.viewer.enter(world, &loaded.name, subject);
-        (self.messages, self.owed) = (MessageLog::default(), 0.0);
+        (self.menu, self.owed, self.is_mission_over) = (None, 0.0, false);
         // The first frame sends the level to the graphics device, which must not count as play.
         self.show()?;
         self.viewer.restart_clock();
@@ -80,8 +90,16 @@ impl Session<'_, '_> {
     }
 
     fn act(&mut self, action: Action) {
-        let (world, marker) = (&self.run.world, self.marker.as_ref());
+        let (world, marker) = (self.run.game.world(), self.marker.as_ref());
         match action {
+            Action::Leave if self.menu.is_some() => self.menu = None,
+            Action::Leave => self.menu = Some(Menu::new(self.saves())),
+            _ if self.viewer.page.is_some() => {}
+            Action::SaveGame => self.choose(Choice::Save),
+            Action::LoadGame => match self.saves().into_iter().next() {
+                Some(path) => self.choose(Choice::Load(path)),
+                None => self.viewer.notify("There is no saved game"),
+            },
             Action::Goals => self.shows_goals = !self.shows_goals,
             Action::RouteToGoal => {
                 let next = route::to_next_goal(world, marker);
@@ -104,9 +122,64 @@ impl Session<'_, '_> {
         }
     }
 
+    /// The saved games on offer, the latest first.
+    fn saves(&self) -> Vec<PathBuf> {
+        let mut others = self.viewer.captures.files(SavedGame::EXTENSION);
+        others.retain(|path| Some(path) != self.last_save.as_ref());
+        self.last_save.iter().cloned().chain(others).collect()
+    }
+
+    fn press(&mut self, key: MenuKey) -> Result<()> {
+        if let Some(menu) = &mut self.menu {
+            let mut preferences = self.viewer.preferences().clone();
+            let choice = menu.press(key, &mut preferences);
+            let is_as_before = preferences.field_of_view == self.viewer.preferences().field_of_view;
+            self.field_of_view = self.field_of_view.filter(|_| is_as_before);
+            self.viewer.set_preferences(preferences);
+            choice.into_iter().for_each(|choice| self.choose(choice));
+        } else if key == MenuKey::Choose && self.world().outcome().is_some() {
+            self.go_on()?;
+            self.menu = self.is_mission_over.then(|| Menu::new(self.saves()));
+        }
+        Ok(())
+    }
+
+    fn choose(&mut self, choice: Choice) {
+        let outcome = match choice {
+            Choice::Resume => return self.menu = None,
+            Choice::Quit => return self.is_leaving = true,
+            Choice::Save => self.save(),
+            Choice::Load(path) => self.load(path),
+            Choice::Restart => self.restart(),
+        };
+        self.viewer.report(outcome);
+    }
+
+    fn save(&mut self) -> Result<String> {
+        let path = self.viewer.captures.free_path("game", SavedGame::EXTENSION)?;
+        let said = self.run.save_game(&path)?;
+        (self.last_save, self.menu) = (Some(path), None);
+        Ok(said)
+    }
+
+    fn load(&mut self, path: PathBuf) -> Result<String> {
+        let (saved, name) = (start::read_saved(&path)?, path.display().to_string());
+        let restored = self.run.break_off(|game| game.restore(&saved));
+        restored.with_context(|| format!("cannot load {name}"))?;
+        (self.last_save, self.marker) = (Some(path), None);
+        self.enter_level()?;
+        Ok(format!("loaded {name}"))
+    }
+
+    fn restart(&mut self) -> Result<String> {
+        self.run.break_off(Game::restart)?;
+        self.enter_level()?;
+        Ok(format!("{} starts again", self.run.game.level().name))
+    }
+
     fn switch_recording(&mut self) -> Result<String> {
-        if let Some(recording) = self.run.recording.take() {
-            return recording.save(&self.run.world);
+        if let Some(said) = self.run.save_recording()? {
+            return Ok(said);
         }
         let path = self.viewer.captures.free_path("demo", "dem")?;
         self.run.start_recording(&path)?;
@@ -114,25 +187,39 @@ impl Session<'_, '_> {
     }
 
     fn advance(&mut self, seconds: f32) -> Result<()> {
-        self.owed += seconds;
+        if self.menu.is_some() || self.viewer.paused {
+            return Ok(());
+        }
+        if self.world().outcome().is_some() {
+            self.owed += seconds;
+            let is_unattended = self.run.is_flying() || self.run.arguments.seconds.is_some();
+            return if is_unattended && self.owed >= LINGER_SECONDS {
+                self.go_on()
+            } else {
+                Ok(())
+            };
+        }
+        self.owed += if self.viewer.is_halted() { 0.0 } else { seconds };
         while self.owed >= STEP_SECONDS
-            && self.run.world.outcome().is_none()
+            && self.world().outcome().is_none()
             && !self.run.is_out_of_time()
         {
             self.owed -= STEP_SECONDS;
             self.step()?;
         }
-        if self.run.world.outcome().is_some()
-            && self.owed >= LINGER_SECONDS
-            && !self.is_mission_over
-        {
-            // The flight may have expectations of the ending.
-            self.run.flight_controls()?;
-            self.is_mission_over = !self.run.go_on()?;
-            if !self.is_mission_over {
-                self.marker = None;
-                self.enter_level()?;
-            }
+        Ok(())
+    }
+
+    fn go_on(&mut self) -> Result<()> {
+        if self.is_mission_over {
+            return Ok(());
+        }
+        // The flight may have expectations of the ending.
+        self.run.flight_controls()?;
+        self.is_mission_over = !self.run.go_on()?;
+        if !self.is_mission_over {
+            self.marker = None;
+            self.enter_level()?;
         }
         Ok(())
     }
@@ -144,45 +231,48 @@ impl Session<'_, '_> {
             (controls, self.looks_backward) =
                 (viewer::controls(&steering), steering.holds(Action::RearView));
         }
-        if let Some(recording) = &mut self.run.recording {
-            recording.recorder.rear_view = self.looks_backward;
+        if let Some(recorder) = self.run.game.recorder() {
+            recorder.rear_view = self.looks_backward;
         }
         let controls = self.run.flight_controls()?.unwrap_or(controls);
         let happenings = self.run.step(&controls)?;
-        let world = &self.run.world;
-        self.messages.follow(world, &happenings);
+        let world = self.run.game.world();
         let listener = self.viewer.free_camera().unwrap_or_else(|| world.camera(1.0));
         self.viewer.sound.follow(world, &happenings, &listener);
         Ok(())
     }
 
     fn show(&mut self) -> Result<()> {
-        route::update(&mut self.marker, &self.run.world);
-        let world = &self.run.world;
+        let (game, world) = (&self.run.game, self.run.game.world());
+        route::update(&mut self.marker, world);
         let blend = self.owed / STEP_SECONDS;
         let mut scene = match self.viewer.free_camera() {
             Some(camera) => world.scene_from(camera, blend),
             None => world.scene(blend),
         };
-        if self.looks_backward && self.viewer.free_camera().is_none() {
-            turn_round(&mut scene.camera);
+        if self.viewer.free_camera().is_none() {
+            let wanted = self.field_of_view.unwrap_or(self.viewer.preferences().field_of_view);
+            widen(&mut scene.camera, wanted);
+            if self.looks_backward {
+                turn_round(&mut scene.camera);
+            }
         }
         self.marker.iter().for_each(|marker| marker.draw(world, &mut scene));
+        self.viewer.page = match (&self.menu, world.outcome()) {
+            (Some(menu), _) => Some(menu.page(self.viewer.preferences().clone())),
+            (None, Some(outcome)) => {
+                let is_last = outcome == Outcome::Won && game.next_level().is_none();
+                Some(menu::results_page(&game.results(), is_last))
+            }
+            (None, None) => None,
+        };
         let hud = self.hud(&mut scene);
         self.viewer.show(world, scene, &hud)
     }
 
     fn hud(&self, scene: &mut Scene) -> Hud {
-        let world = &self.run.world;
-        let mut messages = self.messages.clone();
-        let ending = match world.outcome() {
-            _ if self.is_mission_over => Some("The mission is complete"),
-            Some(adit_world::Outcome::Won) => Some("Level complete"),
-            Some(adit_world::Outcome::Lost) => Some("Level failed"),
-            None => None,
-        };
-        ending.inspect(|&text| messages.add(Message::banner(text), world.time()));
-        let mut hud = messages.hud(world);
+        let world = self.world();
+        let mut hud = self.run.game.messages().hud(world);
         hud.caption = self.marker.as_ref().map(|marker| route::caption(marker, world));
         hud.gauges =
             hud.gauges.filter(|_| self.viewer.free_camera().is_none() && !self.shows_goals);
@@ -199,6 +289,14 @@ impl Session<'_, '_> {
         }
         hud
     }
+}
+
+/// Gives a camera the player's field of view. One that is zoomed in stays so, by the same factor.
+fn widen(camera: &mut Camera, wanted: f32) {
+    let half_width = |degrees: f32| (degrees.to_radians() / 2.0).tan();
+    let zoom = half_width(camera.field_of_view) / half_width(DEFAULT_FIELD_OF_VIEW);
+    let zoomed = 2.0 * (half_width(wanted) * zoom).atan().to_degrees();
+    camera.field_of_view = if zoom == 1.0 { wanted } else { zoomed };
 }
 
 fn turn_round(camera: &mut Camera) {

@@ -9,7 +9,7 @@ use adit_vfs::File;
 use anyhow::Result;
 use serde::Serialize;
 
-use super::{Input, hosting};
+use super::Input;
 use crate::commands::Outcome;
 use crate::options::Options;
 use crate::source::{LoadedLevel, Mounts};
@@ -82,7 +82,7 @@ fn against_level<'a>(
     let named = missing.into_iter().map(|(kind, name)| (kind, name.to_owned()));
     let raw = check::name_raw_references(&mut program.clone(), &loaded.level);
     let missing = named.chain(raw.into_iter().map(|(kind, number)| (kind, format!("#{number}"))));
-    let message_file = hosting::search(loaded).messages(file);
+    let message_file = adit_game::script_search(loaded).messages(file);
     let messages = message_file.as_ref().map(|file| file.parse(Messages::parse)).transpose()?;
     Ok(LevelReport {
         level: loaded.name.clone(),

@@ -3,7 +3,6 @@
 mod build;
 mod check;
 mod convert;
-mod hosting;
 
 use std::path::{Path, PathBuf};
 
@@ -13,7 +12,6 @@ use adit_vfs::File;
 use anyhow::{Context, Result, ensure};
 use clap::{Args, Subcommand};
 
-pub(crate) use self::hosting::{ScriptArgs, Scripting};
 use super::Outcome;
 use crate::options::Options;
 use crate::source::{LoadedLevel, Mounts};

@@ -1,0 +1,157 @@
+//! From level to level: what the pilot takes along, and which level comes next.
+
+use std::sync::Arc;
+
+use adit_level::GoalFlags;
+use adit_source::LoadedLevel;
+use adit_world::{Levelling, Loadout, Outcome, Settings, World};
+use serde::{Deserialize, Serialize};
+
+use super::{Game, mend_boa};
+use crate::{Error, Result};
+
+/// The mission flag by which a script asks for the secret level.
+const SECRET_LEVEL_FLAG: i32 = 32;
+
+/// What a level is begun with.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(super) struct Entry {
+    start: Option<usize>,
+    difficulty: usize,
+    seed: u64,
+    ship: Option<String>,
+    levelling: Levelling,
+    loadout: Option<Loadout>,
+}
+
+impl Entry {
+    /// The ship is the mission's, unless another is asked for.
+    pub(super) fn first(settings: &Settings, loaded: &LoadedLevel) -> Self {
+        let Settings { start, difficulty, seed, ship, levelling, loadout, .. } = settings.clone();
+        let missions = loaded.source.mission().map(|mission| mission.ship.clone());
+        let ship = ship.or(missions.filter(|ship| loaded.source.data().ship(ship).is_some()));
+        Self { start, difficulty, seed, ship, levelling, loadout }
+    }
+
+    fn after(&self, world: &World) -> Self {
+        let start = self.start.filter(|_| world.outcome() != Some(Outcome::Won));
+        Self { start, loadout: Some(world.loadout()), ..self.clone() }
+    }
+
+    pub(super) fn world(&self, loaded: &LoadedLevel) -> Result<World> {
+        let mut settings = Settings::default();
+        (settings.start, settings.seed) = (self.start, self.seed);
+        (settings.difficulty, settings.levelling) = (self.difficulty, self.levelling);
+        (settings.ship, settings.loadout) = (self.ship.clone(), self.loadout.clone());
+        let (level, data) = (Arc::new(loaded.level.clone()), loaded.source.data().clone());
+        World::new(level, data, &settings)
+            .map_err(|cause| Error::Start { level: loaded.name.clone(), cause })
+    }
+}
+
+/// How a level has gone, for the page that follows it.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Results {
+    /// `None` while the level is still running.
+    pub outcome: Option<Outcome>,
+    /// The level's title, or else its file name.
+    pub level: String,
+    /// From 0, the easiest, to 4.
+    pub difficulty: usize,
+    /// The game time in the level.
+    pub seconds: f32,
+    /// The ship's shields.
+    pub shields: f32,
+    /// The ship's energy.
+    pub energy: f32,
+    /// The ships lost in the level.
+    pub deaths: u32,
+    /// How often a saved game was loaded since the level was entered.
+    pub restores: u32,
+    /// The goals that the pilot was shown, and whether each is complete.
+    pub goals: Vec<(String, bool)>,
+}
+
+impl Game {
+    /// How the level has gone so far.
+    pub fn results(&self) -> Results {
+        let (world, title) = (&self.world, self.world.level().info.name.text());
+        let shown = GoalFlags::ENABLED | GoalFlags::LISTED;
+        let goals = world.goals().iter().filter(|goal| goal.flags.contains(shown));
+        Results {
+            outcome: world.outcome(),
+            level: if title.trim().is_empty() { self.loaded.name.clone() } else { title.into() },
+            difficulty: world.difficulty(),
+            seconds: world.time(),
+            shields: world.ship().shields,
+            energy: world.player().energy,
+            deaths: self.state.deaths,
+            restores: self.restores,
+            goals: goals
+                .map(|goal| (goal.name.text().into(), goal.flags.contains(GoalFlags::COMPLETED)))
+                .collect(),
+        }
+    }
+
+    /// The number of the level that follows a win. A level that was named by itself has none.
+    pub fn next_level(&self) -> Option<usize> {
+        let (source, number) = (&self.loaded.source, self.loaded.number);
+        let is_mission = source.archive().is_some() || source.levels().len() > 1;
+        let wants_secret = self.scripting.mission().flag(SECRET_LEVEL_FLAG);
+        match source.mission().filter(|_| is_mission) {
+            Some(mission) => mission.next_level(number, wants_secret).map(|next| next.number),
+            None => source.levels().iter().map(|level| level.number).find(|&later| later > number),
+        }
+    }
+
+    /// After a win, starts the next level; otherwise this one again. The pilot keeps the ship's
+    /// weapons either way. Returns false, and changes nothing, if the mission is complete.
+    pub fn go_on(&mut self) -> Result<bool> {
+        let entry = self.state.entry.after(&self.world);
+        if self.world.outcome() != Some(Outcome::Won) {
+            log::info!("{} is lost, and starts again", self.loaded.name);
+            return self.enter(self.loaded.clone(), entry).map(|()| true);
+        }
+        self.mission_level().inspect(|level| skip("movie", &level.end_movie));
+        let Some(number) = self.next_level() else { return Ok(false) };
+        let sources = vec![self.loaded.source.clone()];
+        let (source, level) = self.mounts.choose_among(sources, &number.to_string())?;
+        log::info!("{} is won; on to {}", self.loaded.name, level.file.name());
+        let loaded = source.load(&level)?;
+        if self.mission_level().is_some_and(|level| level.secret == Some(number)) {
+            self.scripting.mission().take_secret_level();
+        }
+        self.enter(loaded, entry)?;
+        self.announce_level();
+        Ok(true)
+    }
+
+    /// Starts the level again, with what the pilot came into it with.
+    pub fn restart(&mut self) -> Result<()> {
+        self.enter(self.loaded.clone(), self.state.entry.clone())
+    }
+
+    fn enter(&mut self, mut loaded: LoadedLevel, entry: Entry) -> Result<()> {
+        mend_boa(&mut loaded, self.progress.as_deref());
+        let world = entry.world(&loaded)?;
+        self.change_world(loaded, world);
+        (self.state.entry, self.state.deaths, self.restores) = (entry, 0, 0);
+        self.attach_scripts()?;
+        self.world.start();
+        Ok(())
+    }
+
+    pub(super) fn announce_level(&self) {
+        if let Some(level) = self.mission_level() {
+            skip("movie", &level.intro_movie);
+            skip("briefing", &level.briefing);
+        }
+    }
+}
+
+fn skip(what: &str, file: &str) {
+    if !file.is_empty() {
+        log::info!("skipped the {what} {file}, as Adit shows no {what}s");
+    }
+}
