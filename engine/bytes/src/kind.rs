@@ -62,6 +62,10 @@ pub enum FileKind {
     Empty,
     /// None of these.
     Unknown,
+    /// A FreeSpace file that is compressed with LZ4.
+    Lz41,
+    /// An XZ stream.
+    Xz,
 }
 
 const SIGNATURES: &[(&[u8], FileKind)] = &[
@@ -82,6 +86,8 @@ const SIGNATURES: &[(&[u8], FileKind)] = &[
     (b"Rar!", FileKind::Rar),
     (b"7z\xBC\xAF", FileKind::SevenZip),
     (b"\x1F\x8B\x08", FileKind::Gzip),
+    (b"LZ41", FileKind::Lz41),
+    (b"\xFD7zXZ\0", FileKind::Xz),
     (b"MZ", FileKind::WindowsBinary),
     (b"\x7FELF", FileKind::Elf),
     (b"\xCE\xFA\xED\xFE", FileKind::MachO),
@@ -123,7 +129,7 @@ impl FileKind {
     pub fn mismatch(bytes: &[u8], wanted: impl Display) -> Error {
         let cause = match Self::of(bytes) {
             Self::Unknown => format!("this is not {wanted}, nor any other known kind of file"),
-            found @ (Self::Rar | Self::SevenZip | Self::Gzip) => {
+            found @ (Self::Rar | Self::SevenZip | Self::Gzip | Self::Lz41 | Self::Xz) => {
                 format!("this is {found}, not {wanted}; unpack it first")
             }
             found => format!("this is {found}, not {wanted}"),
@@ -207,6 +213,8 @@ impl Display for FileKind {
             Self::Rar => "a RAR archive",
             Self::SevenZip => "a 7-Zip archive",
             Self::Gzip => "a gzip file",
+            Self::Lz41 => "a compressed FreeSpace file (LZ41)",
+            Self::Xz => "a compressed file (XZ)",
             Self::WindowsBinary => "a Windows DLL or program",
             Self::Elf => "a Linux library or program (ELF)",
             Self::MachO => "a macOS library or program",

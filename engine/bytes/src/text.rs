@@ -51,6 +51,23 @@ pub fn same(one: &str, other: &str) -> bool {
         || !(one.is_ascii() && other.is_ascii()) && fold(one) == fold(other)
 }
 
+/// What to add to the message that `name` is unknown: `; did you mean "Rock"?` with the nearest of
+/// the `known` names, or nothing if none is near.
+pub fn suggestion(name: &str, known: impl IntoIterator<Item = impl AsRef<str>>) -> String {
+    const LONGEST: usize = 100;
+    let wanted = fold(name);
+    let most_edits = wanted.chars().count().div_ceil(3);
+    let edits = |other: &str| {
+        let is_in_reach =
+            wanted.len() <= LONGEST && other.len().abs_diff(wanted.len()) <= most_edits;
+        let edits = is_in_reach.then(|| strsim::osa_distance(&wanted, &fold(other)))?;
+        (edits <= most_edits && edits < wanted.len()).then_some(edits)
+    };
+    let near = known.into_iter().filter_map(|other| Some((edits(other.as_ref())?, other)));
+    near.min_by_key(|(edits, _)| *edits)
+        .map_or_else(String::new, |(_, other)| format!("; did you mean {:?}?", other.as_ref()))
+}
+
 /// The lines of `text` with their numbers, from 1. LF, CR and CR LF each end a line.
 pub fn lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
     let mut rest = text;
@@ -134,6 +151,13 @@ mod tests {
     fn all_three_line_endings_count_once() {
         let found: Vec<_> = lines("a\r\nb\rc\n\nd").collect();
         assert_eq!(found, [(1, "a"), (2, "b"), (3, "c"), (4, ""), (5, "d")]);
+    }
+
+    #[test]
+    fn only_a_near_name_is_suggested() {
+        let known = ["Lava", "Rock", "Rocket"];
+        assert_eq!(suggestion("rokc", known), "; did you mean \"Rock\"?");
+        assert_eq!([suggestion("Water", known), suggestion("", known)], ["", ""]);
     }
 
     #[test]

@@ -141,12 +141,14 @@ impl Level {
         let routing = PortalFlags::FLY_THROUGH | PortalFlags::BLOCKED | PortalFlags::REMOVABLE;
         let mut total = 0;
         for (number, room) in self.rooms.iter() {
-            for face in &room.faces {
+            for (index, face) in room.faces.iter().enumerate() {
                 for point in room.points(face) {
                     total = step(step(step(total, point.x), point.y), point.z);
                 }
                 let flags = |portal: usize| (room.portals[portal].flags & routing).bits() as usize;
-                let portal = face.portal.map_or(0, |portal| portal + flags(portal));
+                let stray =
+                    || self.source.strays.portals.get(&(number, index)).copied().unwrap_or(0);
+                let portal = face.portal.map_or_else(stray, |portal| portal + flags(portal));
                 total = total.wrapping_add((CORNER_WEIGHT * face.corners.len() + portal) as i32);
             }
             total = room.count_terms(number).into_iter().fold(total, i32::wrapping_add);

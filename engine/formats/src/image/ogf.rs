@@ -45,41 +45,49 @@ pub(super) fn read_start(reader: &mut Reader<'_>) -> Result<Start> {
 pub(super) fn read(reader: &mut Reader<'_>, warnings: &mut Vec<Warning>) -> Result<Image> {
     let Start { name, comment_size, format, level_count } = read_start(reader)?;
     let Dimensions { width, height, .. } = Dimensions::read(reader, comment_size)?;
-    let mut levels = Vec::new();
+    let (mut levels, mut is_sound) = (Vec::new(), true);
+    let top = (width * height).div_ceil(LONGEST_RUN as u32);
+    reader.check_count(top.into(), PACKET_SIZE, "runs of pixels").within(|| "mip level 0")?;
     for level in (0..level_count).take_while(|&level| width.min(height) >> level > 0) {
-        let area = (width >> level) * (height >> level);
-        match read_level(reader, area as usize).within(|| format!("mip level {level}")) {
-            Ok(pixels) => levels.push(pixels),
-            Err(error) if level == 0 || error.kind() != ErrorKind::Truncated => return Err(error),
-            Err(error) => {
-                let message = format!("mip level {level} is cut short, and will be made anew");
-                warnings.push(Warning::new(error.place(), message));
-                reader.bytes(reader.remaining())?;
-                break;
-            }
+        let place = Place::Byte(reader.offset());
+        let (pixels, fault) = read_level(reader, ((width >> level) * (height >> level)) as usize);
+        if let Some(fault) = fault.filter(|_| is_sound) {
+            let outcome = if level == 0 { "what can be read is used" } else { "it is made anew" };
+            warnings.push(Warning::new(place, format!("mip level {level} {fault}; {outcome}")));
+            is_sound = false;
+        }
+        // The rest is still read, since the next frame of an animation follows it.
+        if is_sound || level == 0 {
+            levels.push(pixels);
         }
     }
     Ok(Image { name, format, width, height, levels })
 }
 
-fn read_level(reader: &mut Reader<'_>, area: usize) -> Result<Vec<u16>> {
-    reader.check_count(area.div_ceil(LONGEST_RUN) as i64, PACKET_SIZE, "runs of pixels")?;
-    let mut pixels = Vec::with_capacity(area);
+/// The pixels as the game decodes them, and what was wrong with them.
+fn read_level(reader: &mut Reader<'_>, area: usize) -> (Vec<u16>, Option<&'static str>) {
+    let (mut pixels, mut fault) = (Vec::with_capacity(area), None);
     while pixels.len() < area {
-        let [count, low, high] = reader.array()?;
-        let pixel = u16::from_le_bytes([low, high]);
-        match usize::from(count) {
-            0 => pixels.push(pixel),
-            run @ 2..=LONGEST_RUN if pixels.len() + run <= area => {
-                pixels.resize(pixels.len() + run, pixel);
+        let run = match reader.u8().map(usize::from) {
+            Ok(0) => 1,
+            Ok(run @ 2..=LONGEST_RUN) => run,
+            Ok(_) => {
+                fault = Some("has a run of an invalid length");
+                continue;
             }
-            run => {
-                let cause = format!("a run of {run} pixels, with {} to go", area - pixels.len());
-                return Err(Error::invalid_at(reader.offset() - PACKET_SIZE, cause));
-            }
+            Err(_) => 0,
+        };
+        let Ok(pixel) = reader.u16() else {
+            fault = Some("is cut short");
+            break;
+        };
+        if pixels.len() + run > area {
+            fault = Some("has a run that passes its end");
         }
+        pixels.resize(area.min(pixels.len() + run), pixel);
     }
-    Ok(pixels)
+    pixels.resize(area, 0);
+    (pixels, fault)
 }
 
 pub(super) fn write(image: &Image, writer: &mut Writer) -> Result<()> {

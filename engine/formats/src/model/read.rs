@@ -45,16 +45,26 @@ pub(super) fn model(bytes: &[u8]) -> Result<Parsed<Model>> {
         let place = Place::Byte(file.offset());
         let (Ok(tag), Ok(length)) = (file.array::<4>(), file.u32()) else { break };
         at_most(count, MOST_CHUNKS, "chunks", place)?;
-        let read = match file.take(length as usize) {
-            Err(_) if !tag.iter().all(u8::is_ascii_uppercase) || tag == *b"PINF" => {
-                reading.warnings.push(Warning::new(place, "what follows the model is ignored"));
-                break;
-            }
-            body => body.and_then(|mut body| reading.chunk(&tag, &mut body)),
-        };
-        read.within(|| format!("chunk {}", tag.escape_ascii()))?;
+        let (mut fields, name) = (file.clone(), tag.escape_ascii());
+        let is_known = reading.chunk(&tag, &mut fields).within(|| format!("chunk {name}"))?;
+        let (used, stated) = (fields.offset() - file.offset(), file.take(length as usize));
+        // The game skips by the length only what it does not know. We also skip padding by it.
+        let is_padded = stated.is_ok() && used < length as usize && !starts_chunk(fields.rest());
+        if is_known && used != length as usize && !is_padded {
+            reading
+                .warnings
+                .push(Warning::new(place, format!("chunk {name} states a wrong length")));
+            file = fields;
+        } else if stated.is_err() {
+            reading.warnings.push(Warning::new(place, "what follows the model is ignored"));
+            break;
+        }
     }
     reading.finish()
+}
+
+fn starts_chunk(rest: &[u8]) -> bool {
+    rest.iter().take(WORD).all(u8::is_ascii_uppercase)
 }
 
 fn version(file: &mut Reader<'_>) -> Result<i32> {
@@ -68,7 +78,8 @@ fn version(file: &mut Reader<'_>) -> Result<i32> {
 }
 
 impl Reading {
-    fn chunk(&mut self, tag: &[u8; 4], body: &mut Reader<'_>) -> Result<()> {
+    /// Reads the fields of a chunk, and says whether it is of a known kind.
+    fn chunk(&mut self, tag: &[u8; 4], body: &mut Reader<'_>) -> Result<bool> {
         match tag {
             b"OHDR" => self.header(body)?,
             b"TXTR" => self.model.textures = list(body, WORD, "textures", string)?,
@@ -84,9 +95,9 @@ impl Reading {
                     places.map(|point| Attachment { point, up: None }).collect();
             }
             b"WBAT" => self.model.batteries = list(body, 2 * WORD, "batteries", battery)?,
-            _ => {}
+            _ => return Ok(false),
         }
-        Ok(())
+        Ok(true)
     }
 
     fn header(&mut self, body: &mut Reader<'_>) -> Result<()> {
@@ -98,6 +109,8 @@ impl Reading {
         self.model.radius = finite(body.f32()?).clamp(0.0, MAX_COORDINATE);
         self.model.submodels = vec![Submodel::default(); count];
         self.present = vec![false; count];
+        let _bounds = body.bytes(2 * VECTOR)?;
+        list(body, WORD, "detail levels", Reader::i32)?;
         Ok(())
     }
 
@@ -175,6 +188,7 @@ impl Reading {
         for (attachment, up) in self.model.attachments.iter_mut().zip(&self.ups) {
             attachment.up = Some(up.direction);
         }
+        self.mend_positions();
         self.mend_faces();
         self.mend_points();
         Ok(Parsed { value: self.model, warnings: self.warnings })
@@ -184,6 +198,29 @@ impl Reading {
         if count > 0 {
             self.warnings.push(Warning::new(Place::Whole, format!("{count} {what}")));
         }
+    }
+
+    fn mend_positions(&mut self) {
+        let mut wild = 0;
+        let mut tame = |point: &mut Vec3| {
+            if !point.abs().cmple(Vec3::splat(MAX_COORDINATE)).all() {
+                (*point, wild) = (Vec3::ZERO, wild + 1);
+            }
+        };
+        let Model { guns, ground_points, attachments, submodels, .. } = &mut self.model;
+        let attached = attachments.iter_mut().map(|attachment| &mut attachment.point);
+        guns.iter_mut().chain(ground_points).chain(attached).for_each(|it| tame(&mut it.position));
+        for part in submodels {
+            tame(&mut part.offset);
+            part.vertices.iter_mut().for_each(|vertex| tame(&mut vertex.position));
+            let ([first, last], mut keys) = (part.position.range(), part.position.keys().to_vec());
+            keys.iter_mut().for_each(|key| tame(&mut key.displacement));
+            part.position = PositionTrack::new(first, last, keys);
+        }
+        self.note_mended(
+            wild,
+            "positions are not numbers, or absurdly far away, and are taken as 0",
+        );
     }
 
     fn mend_faces(&mut self) {
@@ -304,12 +341,7 @@ fn string(body: &mut Reader<'_>) -> Result<String> {
 }
 
 fn position(body: &mut Reader<'_>) -> Result<Vec3> {
-    let offset = body.offset();
-    let point = Vec3::from(body.f32s()?);
-    if !point.abs().cmple(Vec3::splat(MAX_COORDINATE)).all() {
-        return Err(Error::invalid_at(offset, "a position is not a number, or absurdly far away"));
-    }
-    Ok(point)
+    body.f32s().map(Vec3::from)
 }
 
 /// Real models have normals that are NaN.

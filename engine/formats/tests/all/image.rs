@@ -65,6 +65,22 @@ fn every_pixel_format_reads_back_with_its_mips() {
 }
 
 #[test]
+fn a_damaged_mip_is_made_anew_and_the_next_frame_is_still_found() {
+    let image = Image::from_rgba("", PixelFormat::Argb1555, 4, 4, &[RED; 16]).unwrap().with_mips();
+    let sound = image.to_bytes().unwrap();
+    let (start, last) = sound.split_at(sound.len() - 3);
+    let damaged = [[start, &[1], last].concat(), [start, &[9], &last[1..]].concat()];
+    for bytes in damaged.iter().map(Vec::as_slice).chain([start]) {
+        let parsed = Image::parse(bytes).unwrap();
+        assert!(parsed.warnings[0].message.starts_with("mip level 2"));
+        assert_eq!(parsed.value.mip_chain()[2].pixels.len(), 1);
+        assert_eq!(parsed.value.stored_levels(), &image.stored_levels()[..2]);
+    }
+    let animation = [&[127, 1, 2, 0, 0, 0, 0], &damaged[0][..], &sound].concat();
+    assert_eq!(Animation::parse(&animation).unwrap().value.frames[1], image);
+}
+
+#[test]
 fn old_types_with_a_fixed_name_field_are_read() {
     let name = [&b"old\0"[..], &[0xCC; 31]].concat();
     let rest = [&[0; 9][..], &[2, 0, 1, 0, 32, 0x28], &[0, 0x00, 0xF8, 0, 0xE0, 0x07]].concat();

@@ -57,6 +57,29 @@ fn a_model_reads_back() {
 }
 
 #[test]
+fn a_wrong_length_on_a_known_chunk_costs_a_warning() {
+    let whole = arm().to_bytes().unwrap();
+    for tag in ["OHDR", "TXTR", "SOBJ", "RANI", "PANI", "GPNT", "ATCH", "WBAT"] {
+        let length = whole.windows(4).position(|it| it == tag.as_bytes()).unwrap() + 4;
+        for wrong in [0, u32::from(whole[length]) + 8, u32::MAX] {
+            let mut bytes = whole.clone();
+            bytes[length..][..4].copy_from_slice(&wrong.to_le_bytes());
+            let parsed = Model::parse(&bytes).unwrap();
+            assert_eq!((parsed.value, parsed.warnings.len()), (arm(), 1), "{tag} {wrong}");
+        }
+    }
+}
+
+#[test]
+fn a_wild_position_is_taken_as_zero() {
+    let mut model = arm();
+    model.submodels[0].vertices[0].position = Vec3::NAN;
+    model.submodels[1].offset = Vec3::splat(1e30);
+    let parsed = Model::parse(&model.to_bytes().unwrap()).unwrap();
+    assert!(parsed.value == arm() && parsed.warnings[0].message.starts_with("2 positions"));
+}
+
+#[test]
 fn turns_add_up_and_children_follow_their_parents() {
     let hand_at = |frame| arm().pose(frame, 0.0)[0].transform_point3(Vec3::ZERO);
     assert_near(hand_at(-3.0), Vec3::X);

@@ -38,7 +38,7 @@ pub(super) fn split<'a>(reader: &mut Reader<'a>, nested: bool) -> Result<Vec<Chu
     // Transfer programs pad files with zeros or Ctrl-Z.
     let is_filler = |bytes: &[u8]| bytes.iter().all(|byte| matches!(byte, 0 | 0x1A));
     let mut chunks = Vec::new();
-    while !is_filler(reader.rest()) {
+    while !is_filler(reader.rest()) && !is_cut_editor_state(reader) {
         if chunks.len() == MOST_CHUNKS {
             let cause = format!("there are more than {MOST_CHUNKS} chunks");
             return Err(Error::new(ErrorKind::TooLarge, Place::Byte(reader.offset()), cause));
@@ -51,6 +51,12 @@ pub(super) fn split<'a>(reader: &mut Reader<'a>, nested: bool) -> Result<Vec<Chu
         }
     }
     Ok(chunks)
+}
+
+/// Whether the file ends within its last chunk, which the game skips without reading.
+pub(super) fn is_cut_editor_state(reader: &Reader) -> bool {
+    let mut rest = reader.clone();
+    rest.array().is_ok_and(|tag| tag == *b"EDIT") && read_payload(&mut rest).is_err()
 }
 
 fn read_payload<'a>(reader: &mut Reader<'a>) -> Result<Reader<'a>> {
@@ -142,17 +148,17 @@ pub(super) const LEVEL: &[Kind] = &[
     Kind::new(b"CBOA", Body::Data(caches::read_boa, |level, out| out.all(level.boa.as_slice())))
         .when(|level| level.boa.is_some())
         .dispensable(),
-    holds!(b"NODE", optional navigation).after(&[b"ROOM"]),
+    holds!(b"NODE", optional navigation).dispensable().after(&[b"ROOM"]),
     holds!(b"OSND", sound_overrides, Plain)
         .when(|level| level.version >= 129 || level.sound_overrides != Default::default()),
     holds!(b"FFTM", force_fields, Plain).when(|level| {
         level.version >= 130 || level.force_fields.iter().any(|field| !field.texture.is_empty())
     }),
-    holds!(b"AABB", optional boxes).after(&[b"ROOM"]),
+    holds!(b"AABB", optional boxes).dispensable().after(&[b"ROOM"]),
     holds!(b"MTCN", generators, list_of::<i32, _>("generator", gameplay::GeneratorRecord))
         .after(&[b"TXNM"]),
     holds!(b"LVLG", goals, Plain),
-    holds!(b"LIFE", optional wildlife),
+    holds!(b"LIFE", optional wildlife).dispensable(),
     holds!(b"INFO", info, Plain),
     holds!(b"EDIT", optional editor).dispensable(),
 ];

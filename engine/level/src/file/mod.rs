@@ -10,6 +10,7 @@ mod objects;
 mod packed;
 mod read;
 mod rooms;
+mod strays;
 mod terrain;
 mod words;
 mod write;
@@ -22,7 +23,10 @@ const MAGIC: [u8; 4] = *b"D3LV";
 /// The file that a level was read from. Writing takes from it what the typed data has no place
 /// for: the order of chunks, unknown chunks, unused bytes and unusual packing.
 #[derive(Clone, Default)]
-pub(crate) struct Source(Option<Arc<[u8]>>);
+pub(crate) struct Source {
+    bytes: Option<Arc<[u8]>>,
+    pub(crate) strays: strays::Strays,
+}
 
 // Levels are equal when their data is, wherever they came from.
 impl PartialEq for Source {
@@ -33,6 +37,6 @@ impl PartialEq for Source {
 
 impl fmt::Debug for Source {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{:?} bytes", self.0.as_ref().map(|bytes| bytes.len()))
+        write!(f, "{:?} bytes", self.bytes.as_ref().map(|bytes| bytes.len()))
     }
 }

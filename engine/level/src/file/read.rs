@@ -4,7 +4,7 @@ use adit_bytes::{Context, Error, ErrorKind, FileKind, Parsed, Place, Reader, Res
 
 use super::chunks::{self, Body, Chunk, Kind, Tag};
 use super::codec::Input;
-use super::{MAGIC, Source, lightmaps, objects};
+use super::{MAGIC, lightmaps, objects};
 use crate::Level;
 
 impl Level {
@@ -19,7 +19,8 @@ impl Level {
 
     /// Reads a `.d3l` file and [validates](Level::validate) it.
     ///
-    /// Values are kept as stored, except that those of old versions are brought up to date.
+    /// Values are kept as stored, except that those of old versions are brought up to date, and
+    /// that a room's indices which name nothing are made harmless, with a warning.
     pub fn parse(bytes: &[u8]) -> Result<Parsed<Self>> {
         let (version, mut reader) = read_header(bytes)?;
         let chunks = chunks::split(&mut reader, false)?;
@@ -35,14 +36,20 @@ impl Level {
             return Err(Error::new(ErrorKind::Truncated, Place::Byte(bytes.len()), cause));
         }
         if !reader.is_empty() {
-            let message = format!("{} bytes of filler follow the last chunk", reader.remaining());
+            let message = if chunks::is_cut_editor_state(&reader) {
+                "chunk EDIT, which only the editor reads, is cut short".to_owned()
+            } else {
+                format!("{} bytes of filler follow the last chunk", reader.remaining())
+            };
             warnings.push(Warning::new(Place::Byte(reader.offset()), message));
         }
         if version < 103 {
             objects::upgrade_triggers(&mut level);
         }
+        let strays = std::mem::take(&mut level.source.strays.messages);
+        warnings.extend(strays.into_iter().map(|message| Warning::new(Place::Whole, message)));
         warnings.extend(level.validate()?);
-        level.source = Source(Some(bytes.into()));
+        level.source.bytes = Some(bytes.into());
         Ok(Parsed { value: level, warnings })
     }
 }

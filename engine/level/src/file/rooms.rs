@@ -24,6 +24,7 @@ pub(super) fn read(level: &mut Level, input: &mut Input) -> Result<()> {
         input.claim::<Room>(gap + 1)?;
         level.rooms.insert(number, input.get().within(|| format!("room {number}"))?);
     }
+    level.source.strays = super::strays::Strays::take_from(&mut level.rooms);
     Ok(())
 }
 

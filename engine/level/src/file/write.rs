@@ -26,7 +26,7 @@ impl Level {
             let cause = format!("the game cannot load version {}", self.version);
             return Err(Error::new(ErrorKind::Unsupported, Place::Whole, cause));
         }
-        let source = self.source.0.as_deref();
+        let source = self.source.bytes.as_deref();
         if self.version >= BoaChunk::FIRST_VERSION {
             self.check_that_version_holds_all(self.version)?;
             return self.write_file(self.version, source);
@@ -125,7 +125,7 @@ impl Saver<'_> {
         let mut without = Level::default();
         if kind.tag == chunks::LIGHTMAPS {
             // An `LMAP` chunk may have supplied them.
-            let source = self.level.source.0.as_deref().unwrap_or_default();
+            let source = self.level.source.bytes.as_deref().unwrap_or_default();
             without.lightmaps = Level::parse(source)?.value.lightmaps;
         }
         match kind.body {

@@ -10,7 +10,7 @@ use crate::Level;
 /// How much a [`Finding`] matters.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Severity {
-    /// The game does not accept the level's table.
+    /// The game refuses it or crashes on it, or does not accept the level's table.
     Error,
     /// Play may suffer.
     Warning,

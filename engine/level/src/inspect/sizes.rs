@@ -1,11 +1,19 @@
 //! Counts that are too high for the game.
 
-use super::Finding;
+use super::{Finding, Severity};
 use crate::{Level, ObjectType, Room, limits};
 
-fn exceeded((count, limit, what): (usize, usize, &str)) -> Option<Finding> {
+type Count<'a> = (usize, usize, &'a str);
+
+/// The game overruns an array.
+fn exceeded((count, limit, what): Count) -> Option<Finding> {
     let message = || format!("{count} {what} exceed the game's limit of {limit}");
-    (count > limit).then(|| Finding::warning("game-limit", message()))
+    (count > limit).then(|| Finding::new(Severity::Error, "game-limit", message()))
+}
+
+/// The game plays on, and gets the surplus wrong.
+fn strained(count: Count) -> Option<Finding> {
+    exceeded(count).map(|finding| Finding { severity: Severity::Warning, ..finding })
 }
 
 fn most(counts: impl Iterator<Item = usize>) -> usize {
@@ -52,13 +60,18 @@ pub(super) fn of_room(number: usize, room: &Room) -> impl Iterator<Item = Findin
     let counts = [
         (room.faces.len(), limits::FACES, "faces"),
         (room.vertices.len(), limits::VERTICES, "vertices"),
-        (room.portals.len(), limits::PORTALS, "portals"),
     ];
     let faces = room.faces.iter().enumerate().filter_map(move |(index, face)| {
         let corners = face.corners.len();
         exceeded((corners, limits::CORNERS, "corners"))
-            .or_else(|| exceeded((corners, limits::COLLISION_CORNERS, "corners to collide with")))
+            .or_else(|| strained((corners, limits::COLLISION_CORNERS, "corners to collide with")))
             .map(|finding| finding.on_face(number, index))
     });
-    counts.into_iter().filter_map(exceeded).map(move |it| it.in_room(number)).chain(faces)
+    let portals = strained((room.portals.len(), limits::PORTALS, "portals"));
+    counts
+        .into_iter()
+        .filter_map(exceeded)
+        .chain(portals)
+        .map(move |it| it.in_room(number))
+        .chain(faces)
 }

@@ -63,6 +63,50 @@ fn indices_that_users_rely_on_are_errors_that_name_their_place() {
     }
 }
 
+/// The file of a level with the one byte that `edit` changes set to `value`.
+fn patched(edit: Edit, value: u8) -> Vec<u8> {
+    let (mut bytes, other) = (furnished().to_bytes().unwrap(), edited(edit).to_bytes().unwrap());
+    let place = bytes.iter().zip(&other).position(|(a, b)| a != b).unwrap();
+    bytes[place] = value;
+    bytes
+}
+
+#[test]
+fn a_rooms_stray_indices_load_with_a_warning_and_are_written_back() {
+    let edits: [(Edit, &str); 4] = [
+        (|it| it.rooms[0].portals[0].room = Some(0), "portal 0 leads to room 77"),
+        (|it| it.rooms[0].faces[3].portal = Some(0), "room 0, face 3: it names portal 77"),
+        (|it| it.rooms[0].portals[0].face = 3, "its portal names face 77"),
+        (|it| it.rooms[2].faces[4].corners[0].vertex ^= 1, "room 2, face 4: it names vertex 77"),
+    ];
+    for (edit, expected) in edits {
+        let bytes = patched(edit, 77);
+        let parsed = Level::parse(&bytes).unwrap();
+        assert!(parsed.warnings[0].message.contains(expected), "{:?}", parsed.warnings);
+        assert!(parsed.value.to_bytes().unwrap() == bytes);
+    }
+    let stray = Level::parse(&patched(edits[1].0, 77)).unwrap().value;
+    assert_eq!(stray.checksum(Dialect::Vc6), furnished().checksum(Dialect::Vc6) + 77);
+}
+
+#[test]
+fn a_short_chunk_that_play_can_do_without_costs_a_warning() {
+    let whole = furnished().to_bytes().unwrap();
+    let mut files = vec![("EDIT", whole[..whole.len() - 100].to_vec())];
+    for tag in ["LIFE", "AABB", "NODE", "EDIT"] {
+        let start = whole.windows(4).rposition(|it| it == tag.as_bytes()).unwrap() + 4;
+        let size = u32::from_le_bytes(whole[start..][..4].try_into().unwrap()) as usize;
+        let parts =
+            [&whole[..start], &[8, 0, 0, 0], &whole[start + 4..][..4], &whole[start + size..]];
+        files.push((tag, parts.concat()));
+    }
+    for (tag, bytes) in files {
+        let parsed = Level::parse(&bytes).unwrap();
+        assert!(matches!(&parsed.warnings[..], [only] if only.message.contains(tag)), "{tag}");
+        assert!(parsed.value.to_bytes().unwrap() == bytes, "{tag}");
+    }
+}
+
 #[test]
 fn strays_that_the_game_survives_load_with_a_warning() {
     let edits: [(Edit, &str); 9] = [
