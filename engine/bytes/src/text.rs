@@ -68,6 +68,11 @@ pub fn suggestion(name: &str, known: impl IntoIterator<Item = impl AsRef<str>>) 
         .map_or_else(String::new, |(_, other)| format!("; did you mean {:?}?", other.as_ref()))
 }
 
+/// A number with its noun, which takes an s unless there is one: `3 rooms`.
+pub fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
 /// The lines of `text` with their numbers, from 1. LF, CR and CR LF each end a line.
 pub fn lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
     let mut rest = text;

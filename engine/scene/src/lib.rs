@@ -37,7 +37,7 @@ pub use camera::{Camera, DEFAULT_FIELD_OF_VIEW, angles, orientation};
 pub use chart::Chart;
 pub use effects::{Beam, Blend, Cone, Light, Line, Picture, Sprite};
 pub use film::{Caption, CaptionPlace, Film};
-pub use locate::room_at;
+pub use locate::{room_at, room_holds};
 pub use object::{Look, Object, ObjectClass};
 pub use overlay::{Anchor, Overlay};
 pub use rooms::{FaceChange, Fog, RoomChange};

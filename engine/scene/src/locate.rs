@@ -15,8 +15,13 @@ pub fn room_at(level: &Level, point: Vec3) -> Option<usize> {
     let near: Vec<_> =
         indoors.filter(|(_, room)| room.bounds().grown(0.1).contains(point)).collect();
     [point + NUDGE, point - NUDGE].into_iter().find_map(|point| {
-        near.iter().find(|(_, room)| enclosure(room, point) > 0.5).map(|&(number, _)| number)
+        near.iter().find(|(_, room)| room_holds(room, point)).map(|&(number, _)| number)
     })
+}
+
+/// Whether a point lies within the shell of an indoor room.
+pub fn room_holds(room: &Room, point: Vec3) -> bool {
+    enclosure(room, point) > 0.5
 }
 
 /// The share of all directions in which a point sees the front of a room's shell, less that in

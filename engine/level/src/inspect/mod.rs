@@ -93,6 +93,11 @@ impl Level {
         all
     }
 
+    /// For each limit on the level as a whole: how many it has, how many the game holds, and of what.
+    pub fn limits_used(&self) -> Vec<(usize, usize, &'static str)> {
+        sizes::counts(self)
+    }
+
     /// Where the level goes past the game's [`limits`](crate::limits).
     pub fn exceeded_limits(&self) -> Vec<Finding> {
         let rooms = self.rooms.iter().flat_map(|(number, room)| sizes::of_room(number, room));

@@ -21,6 +21,10 @@ fn most(counts: impl Iterator<Item = usize>) -> usize {
 }
 
 pub(super) fn of_level(level: &Level) -> impl Iterator<Item = Finding> {
+    counts(level).into_iter().filter_map(exceeded)
+}
+
+pub(super) fn counts(level: &Level) -> Vec<Count<'static>> {
     let of_type = |wanted| level.objects.iter().filter(|it| it.object_type == wanted).count();
     let faces = level.rooms.iter().flat_map(|(_, room)| &room.faces);
     let specular_faces = faces.filter(|face| face.specular.is_some()).count();
@@ -30,7 +34,7 @@ pub(super) fn of_level(level: &Level) -> impl Iterator<Item = Finding> {
     let places = level.navigation.iter().flat_map(|graph| graph.places.iter().flatten());
     let page_side = most(level.lightmaps.pages.iter().map(|it| it.width.max(it.height).into()));
     let boxes = level.boxes.iter().flat_map(|cache| cache.rooms.iter().flatten());
-    let counts = [
+    vec![
         (level.rooms.slots(), limits::ROOMS, "room numbers"),
         (level.texture_names.len(), limits::TEXTURE_NAMES, "texture names"),
         (level.generic_names.len(), limits::GENERIC_NAMES, "object names"),
@@ -52,8 +56,7 @@ pub(super) fn of_level(level: &Level) -> impl Iterator<Item = Finding> {
         (page_side, limits::LIGHTMAP_SIDE, "texels along a lightmap page"),
         (specular_faces, limits::SPECULAR_FACES, "specular faces"),
         (most(boxes.map(|it| it.groups.len())), limits::FACE_GROUPS, "face groups in one room"),
-    ];
-    counts.into_iter().filter_map(exceeded)
+    ]
 }
 
 pub(super) fn of_room(number: usize, room: &Room) -> impl Iterator<Item = Finding> {
