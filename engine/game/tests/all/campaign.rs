@@ -60,5 +60,5 @@ fn a_demo_of_the_campaigns_second_half_names_its_first() {
     assert_eq!(end(&mut game, Outcome::Lost), Some(1));
     assert!(game.recorder().is_none(), "a demo holds one level");
     let demo = Demo::parse(&game.finish_recording().unwrap().unwrap().bytes).unwrap().value;
-    assert_eq!((&*demo.header().mission, demo.frame_count()), ("d3.mn3", 2));
+    assert_eq!((&*demo.header().mission, demo.frame_count()), ("d3.mn3", 3));
 }
