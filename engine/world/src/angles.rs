@@ -5,7 +5,7 @@
 
 use std::f32::consts::TAU;
 
-use glam::{Mat3, Vec3};
+use glam::{Mat3, Vec2, Vec3};
 
 /// Angle units in a full turn.
 pub(crate) const TURN: f32 = 65536.0;
@@ -15,7 +15,22 @@ pub(crate) const UNITS_PER_RADIAN: f32 = TURN / TAU;
 
 /// The rotation by (pitch, heading, bank) in angle units.
 pub(crate) fn rotation(angles: Vec3) -> Mat3 {
-    let [(sp, cp), (sh, ch), (sb, cb)] = (angles / UNITS_PER_RADIAN).to_array().map(libm::sincosf);
+    composed((angles / UNITS_PER_RADIAN).to_array().map(libm::sincosf))
+}
+
+/// The same as the game computes it: in whole units, and with sines read off the chords between
+/// 256 points of the circle. What that loses adds up over a flight. The result needs tidying.
+pub(crate) fn coarse_rotation(angles: Vec3) -> Mat3 {
+    const CHORD: f32 = TURN / 256.0;
+    let point = |index: f32| Vec2::from(libm::sincosf(index * CHORD / UNITS_PER_RADIAN));
+    composed((angles.trunc() / CHORD).to_array().map(|along| {
+        let index = along.floor();
+        point(index).lerp(point(index + 1.0), along - index).into()
+    }))
+}
+
+/// The rotation with these sines and cosines of pitch, heading and bank.
+fn composed([(sp, cp), (sh, ch), (sb, cb)]: [(f32, f32); 3]) -> Mat3 {
     let heading = Mat3::from_cols(Vec3::new(ch, 0.0, -sh), Vec3::Y, Vec3::new(sh, 0.0, ch));
     let pitch = Mat3::from_cols(Vec3::X, Vec3::new(0.0, cp, sp), Vec3::new(0.0, -sp, cp));
     let bank = Mat3::from_cols(Vec3::new(cb, sb, 0.0), Vec3::new(-sb, cb, 0.0), Vec3::Z);

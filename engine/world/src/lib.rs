@@ -48,6 +48,7 @@ mod input;
 mod matcens;
 mod motion;
 mod objects;
+mod poses;
 mod rooms;
 mod route;
 mod save;
@@ -77,6 +78,7 @@ pub use input::{FLIGHT_VERSION, FlightError, FlightInput, Pilot};
 pub use objects::{
     Animation, BUILDING_SKIN, Joint, LightChange, MOST_OBJECTS, Movement, Object, Pose, SHOT, Timed,
 };
+pub use poses::write_poses;
 pub use rooms::RoomState;
 pub use route::{Destination, Route, RouteMarker, boa_textures};
 pub use save::{LoadError, SaveError};

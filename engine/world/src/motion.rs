@@ -1,6 +1,7 @@
 //! Moving an object through one step, sliding along whatever it meets.
 
 use adit_formats::table::{GenericFlags, Physics, PhysicsFlags};
+use adit_level::sweep::Hit;
 use adit_level::{Handle, Location, ObjectType};
 use glam::Vec3;
 
@@ -50,7 +51,7 @@ pub(crate) fn integrate(
     (terminal * seconds + excess * (faded * mass / drag), velocity - excess * faded)
 }
 
-fn bounded(velocity: Vec3) -> Vec3 {
+pub(crate) fn bounded(velocity: Vec3) -> Vec3 {
     if velocity.length().is_finite() { velocity.clamp_length_max(TOP_SPEED) } else { Vec3::ZERO }
 }
 
@@ -64,6 +65,7 @@ fn radii(object: &Object) -> [f32; 2] {
     let girth = if object.radius > 0.0 { object.radius.min(LARGEST_RADIUS) } else { 0.0 };
     let share = match object.object_type() {
         _ if object.obeys(PhysicsFlags::POINT_AGAINST_WALLS) => 0.0,
+        ObjectType::PLAYER if object.shields < 0.0 => SHIP_WALL_SHARE / 2.0,
         ObjectType::PLAYER => SHIP_WALL_SHARE,
         ObjectType::POWERUP => 0.5,
         _ => 1.0,
@@ -88,6 +90,8 @@ struct Slide {
     overlap: f32,
     /// How much smaller it is taken to be, to slide out from between two faces that squeeze it.
     shrink: f32,
+    /// Against the level the ship moves by the game's rule alone, until that leaves it stuck.
+    follows_creases: bool,
 }
 
 impl World {
@@ -110,7 +114,7 @@ impl World {
         self.slide(handle, thrust)
     }
 
-    fn force_on(&self, object: &Object) -> Vec3 {
+    pub(crate) fn force_on(&self, object: &Object) -> Vec3 {
         use PhysicsFlags as F;
         let sign = match object.physics.flags {
             flags if flags.contains(F::GRAVITY) => 1.0,
@@ -139,7 +143,9 @@ impl World {
         }
         object.resting_under = None;
         let mut slide = Slide::new(object, force);
-        let passes = if handle == self.player.ship { SHIP_PASSES } else { OTHER_PASSES };
+        let is_ship = handle == self.player.ship;
+        slide.follows_creases = !is_ship || self.player.is_wedged;
+        let passes = if is_ship { SHIP_PASSES } else { OTHER_PASSES };
         let mut is_over = false;
         // Passing through a powerup is not a pass, but there are only so many of those.
         for pass in 0.. {
@@ -148,7 +154,9 @@ impl World {
                 break;
             }
         }
-        let is_ship = handle == self.player.ship;
+        if is_ship {
+            self.player.is_wedged = !is_over || self.player.is_wedged && slide.planes.len() > 1;
+        }
         if let Some(object) = self.object_mut(handle).filter(|object| object.jumps == slide.jumps) {
             let is_wedged = is_ship && !is_over;
             object.velocity = if is_wedged { Vec3::ZERO } else { object.velocity + slide.shared };
@@ -182,21 +190,30 @@ impl World {
             true => contact,
             false => {
                 let normal = (-step).try_normalize()?;
-                Some(Contact { fraction: 0.0, point: from, normal, surface: Surface::Boundary })
+                Some(Contact::new(Hit { fraction: 0.0, point: from, normal }, Surface::Boundary))
             }
         };
         let object = self.object_mut(slide.handle).filter(|object| object.jumps == slide.jumps)?;
-        let Some(contact) = contact else {
+        let Some(mut contact) = contact else {
             object.velocity = bounded(after);
             return None;
         };
-        let used = slide.seconds * contact.fraction;
-        object.velocity = if used > NO_TIME { step / slide.seconds } else { before };
+        let moved = object.position() - from;
+        let share = (moved.length() / step.length()).min(1.0);
+        let used = slide.seconds * share;
+        object.velocity = match contact.surface {
+            Surface::Boundary => before.lerp(bounded(after), share),
+            _ if used > NO_TIME => moved / used,
+            _ => before,
+        };
+        if let Some(twin) = contact.twin.filter(|_| !slide.follows_creases) {
+            contact.normal = (contact.normal + twin).normalize_or(contact.normal);
+        }
         slide.seconds -= used;
         let response = self.meet(slide.handle, &contact);
         let object = self.object_mut(slide.handle).filter(|object| object.jumps == slide.jumps)?;
         slide.respond(object, &contact, response, used)?;
-        (slide.seconds > NO_TIME).then_some(())
+        (slide.seconds > 0.0).then_some(())
     }
 
     /// What an object would run into on its way to a point.
@@ -288,6 +305,7 @@ impl Slide {
             triggers: Vec::new(),
             overlap: 0.0,
             shrink: 0.0,
+            follows_creases: true,
         }
     }
 
@@ -299,7 +317,10 @@ impl Slide {
         used: f32,
     ) -> Option<()> {
         let (normal, velocity) = (contact.normal, object.velocity);
-        let inward = velocity.dot(normal).min(0.0);
+        self.follows_creases |= matches!(contact.surface, Surface::Object(_));
+        // The game also takes away motion that leads off the surface.
+        let cap = if self.follows_creases { 0.0 } else { f32::INFINITY };
+        let inward = velocity.dot(normal).min(cap);
         match response {
             Response::Stop => return None,
             Response::PassThrough => {
@@ -309,14 +330,19 @@ impl Slide {
                 });
                 return Some(());
             }
-            Response::Bounce(strength) => object.velocity -= normal * inward * strength,
+            Response::Bounce(strength) => {
+                object.velocity -= normal * inward * strength;
+                if object.object_type() == ObjectType::PLAYER {
+                    return Some(());
+                }
+            }
             Response::Push(kept) => {
                 self.shared += normal * kept;
                 object.velocity -= normal * inward * OVERCLIP;
             }
             Response::Slide => {
                 object.velocity -= normal * inward * OVERCLIP;
-                if used <= NO_TIME {
+                if used == 0.0 && contact.surface != Surface::Boundary {
                     object.velocity += normal;
                 }
                 if object.object_type() == ObjectType::PLAYER {
@@ -329,9 +355,11 @@ impl Slide {
         if contact.surface != Surface::Boundary {
             self.overlap = self.overlap.max(radius - object.position().distance(contact.point));
         }
-        self.force -= normal * self.force.dot(normal).min(0.0) * OVERCLIP;
-        object.velocity = self.along_crease(object.velocity, normal);
-        self.force = self.along_crease(self.force, normal);
+        self.force -= normal * self.force.dot(normal).min(cap) * OVERCLIP;
+        if self.follows_creases {
+            object.velocity = self.along_crease(object.velocity, normal);
+            self.force = self.along_crease(self.force, normal);
+        }
         self.planes.push(normal);
         Some(())
     }

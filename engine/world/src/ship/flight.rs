@@ -5,7 +5,7 @@ use glam::{Mat3, Vec3};
 
 use super::inventory::AFTERBURNER_COOLER;
 use super::{FULL_TANK, Levelling};
-use crate::angles::{HALF_TURN, QUARTER_TURN, TURN, angles_of, rotation, tidy};
+use crate::angles::{HALF_TURN, QUARTER_TURN, TURN, angles_of, coarse_rotation, tidy};
 use crate::motion::integrate;
 use crate::{Controls, Movement, STEP_SECONDS, World, sounds};
 
@@ -27,7 +27,7 @@ impl World {
         let burner = self.burn(controls.afterburner);
         let input = controls.thrust().with_z(burner.unwrap_or(controls.forward));
         if input != Vec3::ZERO || controls.turn() != Vec3::ZERO {
-            self.player.last_steered = self.time();
+            self.player.last_steered = self.player.clock;
         }
         self.run_engine_sound(input.z > 0.0);
         let ship = self.ship();
@@ -94,9 +94,10 @@ impl World {
             return;
         }
         let rate = f64::from(ship.physics.wiggles_per_second * STEP_SECONDS);
-        let wave = |step: u64| libm::sin(std::f64::consts::TAU * rate * step as f64) as f32;
+        let wave = |step: f64| libm::sin(std::f64::consts::TAU * rate * step) as f32;
         let size = ship.physics.wiggle_amplitude * (1.0 - self.player.steadiness).max(LEAST);
-        let shift = (size * (wave(self.steps + 1) - wave(self.steps))).clamp(-1.0, 1.0);
+        let now = self.steps as f64;
+        let shift = (size * (wave(now) - wave(now - 1.0))).clamp(-1.0, 1.0);
         let to = ship.position() + ship.orientation().y_axis * shift;
         let trace = self.trace_object(ship, to, &[], 0.0);
         if trace.contact.is_none() {
@@ -110,16 +111,17 @@ impl World {
     fn turn(&mut self, input: Vec3) {
         let (ship, roll) = (self.ship(), self.player.roll);
         let Physics { mass, rotational_drag, full_rotational_thrust, .. } = ship.physics;
-        let unrolled = ship.orientation() * rotation(Vec3::Z * -roll);
+        let unrolled = ship.orientation() * coarse_rotation(Vec3::Z * -roll);
         let torque = (input + self.levelling(unrolled, input)) * full_rotational_thrust;
         let (_, spin) = integrate(mass, rotational_drag, ship.spin, torque, STEP_SECONDS);
         let spin = if spin.is_finite() { spin } else { Vec3::ZERO };
         let banks = ship.obeys(PhysicsFlags::BANKS_IN_TURNS);
         let wanted = if banks { -spin.y * ship.physics.bank_ratio } else { 0.0 };
-        let gap = wanted.clamp(-MOST_ROLL, MOST_ROLL) - roll;
-        let roll =
-            roll + gap.abs().min(ship.physics.max_bank_rate.abs() * STEP_SECONDS).copysign(gap);
-        let turned = unrolled * rotation(spin * STEP_SECONDS) * rotation(Vec3::Z * roll);
+        let gap = wanted.clamp(-MOST_ROLL, MOST_ROLL).trunc() - roll;
+        let most = (ship.physics.max_bank_rate.abs() * STEP_SECONDS).trunc();
+        let roll = roll + gap.abs().min(most).copysign(gap);
+        let turned =
+            unrolled * coarse_rotation(spin * STEP_SECONDS) * coarse_rotation(Vec3::Z * roll);
         self.player.roll = roll;
         let ship = self.ship_mut();
         (ship.spin, ship.pose.orientation) = (spin, tidy(turned));
@@ -132,8 +134,8 @@ impl World {
         let is_indoors = self.ship().location.room().is_some();
         let setting = if is_indoors { player.levelling_indoors } else { player.levelling_outdoors };
         let angles = angles_of(orientation);
-        let has_fired = self.time() - player.last_fired < LEVELLING_PAUSE;
-        let is_left_alone = !has_fired && self.time() - player.last_steered >= LEVELLING_PAUSE;
+        let has_fired = player.clock - player.last_fired < LEVELLING_PAUSE;
+        let is_left_alone = !has_fired && player.clock - player.last_steered >= LEVELLING_PAUSE;
         if setting == Levelling::BankAndPitch && is_left_alone && angles.x.abs() > LEVEL_ENOUGH {
             return Vec3::X * pitch_levelling(angles.x, orientation.y_axis.y);
         }

@@ -56,7 +56,7 @@ impl World {
         player.ammo[slot] = (player.ammo[slot] - battery.ammo_use * cost).max(0.0);
         let step = (index + 1) % battery.steps_in_use().len();
         (player.triggers[trigger], player.last_fired) =
-            (Trigger { last_fired: Some(now), step }, now);
+            (Trigger { last_fired: Some(now), step }, player.clock);
         Some(())
     }
 

@@ -75,6 +75,8 @@ pub struct Player {
     pub(crate) controls: Controls,
     /// The part of the ship's bank that comes from turning.
     pub(crate) roll: f32,
+    /// Whether the ship is caught between surfaces.
+    pub(crate) is_wedged: bool,
     pub(crate) next_thud: f32,
     /// The object last touched, and the count of steps after the one in which that was.
     pub(crate) last_touch: Option<(Handle, u64)>,
@@ -87,6 +89,8 @@ pub struct Player {
     seconds_to_respawn: Option<f32>,
     rapid_fire_seconds: f32,
     triggers: [Trigger; 2],
+    /// The time as the game adds it up. Its rounding decides the step in which levelling begins.
+    clock: f32,
     last_fired: f32,
     last_steered: f32,
     next_burn: f32,
@@ -116,6 +120,7 @@ impl Player {
             inventory: Inventory::default(),
             controls: Controls::default(),
             roll: 0.0,
+            is_wedged: false,
             next_thud: 0.0,
             last_touch: None,
             pain: 0.0,
@@ -125,6 +130,7 @@ impl Player {
             seconds_to_respawn: None,
             rapid_fire_seconds: 0.0,
             triggers: Default::default(),
+            clock: 0.0,
             last_fired: f32::NEG_INFINITY,
             last_steered: 0.0,
             next_burn: 0.0,

@@ -158,6 +158,7 @@ impl World {
 
     pub(crate) fn step_player(&mut self) {
         let player = &mut self.player;
+        player.clock += STEP_SECONDS;
         player.pain = (player.pain - PAIN_FADE * STEP_SECONDS).max(0.0);
         player.rapid_fire_seconds = (player.rapid_fire_seconds - STEP_SECONDS).max(0.0);
         let was_invulnerable = player.invulnerable_seconds > 0.0;

@@ -50,17 +50,23 @@ pub struct Contact {
     pub normal: Vec3,
     /// What is touched.
     pub surface: Surface,
+    /// The normal of another surface that is touched at the same moment.
+    pub(crate) twin: Option<Vec3>,
 }
 
 impl Contact {
     pub(crate) fn new(Hit { fraction, normal, point }: Hit, surface: Surface) -> Self {
-        Self { fraction, point, normal, surface }
+        Self { fraction, point, normal, surface, twin: None }
     }
 
     /// Replaces `nearest` if this contact comes sooner.
     pub(crate) fn keep_if_sooner(self, nearest: &mut Option<Self>) {
-        if nearest.is_none_or(|other| self.fraction < other.fraction) {
-            *nearest = Some(self);
+        match nearest {
+            Some(other) if self.fraction > other.fraction => {}
+            Some(other) if self.fraction == other.fraction => {
+                other.twin = other.twin.or(Some(self.normal));
+            }
+            _ => *nearest = Some(self),
         }
     }
 }

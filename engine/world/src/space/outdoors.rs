@@ -1,6 +1,6 @@
 //! The ground, the sky's ceiling and the edge of the map.
 
-use adit_level::sweep::Sweep;
+use adit_level::sweep::{Hit, Sweep};
 use adit_level::terrain::{CELL_SIZE, CellFlags, SIDE};
 use adit_level::{Bounds, Level, Location, terrain};
 use glam::Vec3;
@@ -92,6 +92,6 @@ fn limit(sweep: &Sweep, normal: Vec3, least: f32) -> Option<Contact> {
     (after < 0.0 && after < before).then(|| {
         let fraction = (before / (before - after)).max(0.0);
         let point = sweep.center_at(fraction) - normal * sweep.radius;
-        Contact { fraction, point, normal, surface: Surface::Boundary }
+        Contact::new(Hit { fraction, point, normal }, Surface::Boundary)
     })
 }

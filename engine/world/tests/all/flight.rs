@@ -67,7 +67,7 @@ fn a_ship_left_alone_rights_itself_unless_levelling_is_off() {
 fn an_idle_ship_bobs_without_gaining_speed() {
     let mut world = run(&hall());
     wait(&mut world, 0.28);
-    assert_near(world.ship().position().y, 0.17, 0.005);
+    assert_near(world.ship().position().y, 0.186, 0.005);
     assert_eq!(speed(&world), 0.0);
 }
 

@@ -94,3 +94,12 @@ fn damaged_files_are_read_or_refused() {
     let damaged = adit_testkit::damaged(SAMPLE.as_bytes(), 5, 2000);
     assert!(damaged.filter(|bytes| FlightInput::parse(bytes).is_err()).count() > 500);
 }
+
+#[test]
+fn the_first_releases_flight_file_opens_whole() {
+    let parsed = FlightInput::parse(include_bytes!("release.flight")).unwrap();
+    assert!(parsed.warnings.is_empty());
+    let (level, data) = built_in("adit.d3l");
+    let world = World::new(level, data, &Settings::default()).unwrap();
+    assert!(Pilot::new(&parsed.value).controls(&world).unwrap().is_some());
+}

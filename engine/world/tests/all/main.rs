@@ -9,6 +9,7 @@ mod endurance;
 mod errands;
 mod flight;
 mod flight_files;
+mod game_flights;
 mod goals;
 mod hearing;
 mod matcens;

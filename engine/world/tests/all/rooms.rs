@@ -134,7 +134,7 @@ fn portal_and_floating_triggers_fire_one_way_and_wall_triggers_on_a_hit() {
     assert_eq!(listener.take(), [0, 1, 2].map(|number| (Receiver::Trigger(number), touch)));
     fired(&mut world);
     fly(&mut world, "hold 4 reverse laser");
-    assert_eq!(fired(&mut world), []);
+    assert!(fired(&mut world).is_empty());
     world.enable_trigger(0, false);
     fly(&mut world, "hold 4 forward");
     assert_eq!(fired(&mut world), [1]);
