@@ -73,6 +73,10 @@ impl World {
     /// Adds an entry to the message log, without showing it.
     pub fn log_message(&mut self, title: &str, text: &str) {
         self.remember_message(text);
+        self.keep_in_log(title, text);
+    }
+
+    pub(crate) fn keep_in_log(&mut self, title: &str, text: &str) {
         let log = &mut self.cues.log;
         log.drain(..(log.len() + 1).saturating_sub(MOST_LOGGED));
         log.push((title.into(), text.into()));

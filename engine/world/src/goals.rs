@@ -62,6 +62,8 @@ impl World {
                 message if message.trim().is_empty() => format!("Completed: {}", goal.name.text()),
                 message => message.into(),
             };
+            let name = goal.name.text().into_owned();
+            self.keep_in_log(&name, &text);
             self.show(Message::banner(text));
             self.play_sound(sounds::GOAL_COMPLETE, 1.0);
         }

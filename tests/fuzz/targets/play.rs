@@ -1,4 +1,4 @@
-//! Levels, on through the BOA, a few steps of play and a rendered frame.
+//! Levels, on through the BOA, a short fight and a rendered frame.
 #![no_main]
 
 use std::sync::{Arc, LazyLock};
@@ -22,7 +22,8 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let level = Arc::new(stored);
     let scene = match World::new(level.clone(), adit_fuzz::data(), &Default::default()) {
         Ok(mut world) => {
-            adit_fuzz::fly(&mut world, 40);
+            adit_fuzz::fly(&mut world, 20);
+            adit_fuzz::fight(&mut world);
             world.scene(1.0)
         }
         Err(_) => Scene::at_rest(&level, Camera::default()),
