@@ -59,7 +59,11 @@ pub fn fight(world: &mut World) {
         };
         let before = pose.position + pose.orientation.z_axis * 20.0;
         let facing = pose.orientation * Mat3::from_rotation_y(std::f32::consts::PI);
-        world.teleport(ship, Pose::new(before, facing), world.follow(pose.position, location, before));
+        world.teleport(
+            ship,
+            Pose::new(before, facing),
+            world.follow(pose.position, location, before),
+        );
         fly(world, STEPS_EACH);
         world.kill(foe, Some(ship), None);
     }

@@ -23,6 +23,10 @@ bitflags! {
         const SKIP_POWERUPS = 0x8;
         /// Open portals stop it.
         const SOLID_PORTALS = 0x20;
+        /// It passes through objects that can move.
+        const SKIP_MOVING = 0x100;
+        /// It passes through objects that have no lightmaps.
+        const SKIP_UNLIT = 0x200;
         /// Of the objects, only the ship stops it.
         const ONLY_PLAYERS = 0x400;
         /// It passes through walls.
@@ -31,6 +35,8 @@ bitflags! {
         const CEILING = 0x1000;
         /// Of the objects, only doors stop it.
         const ONLY_DOORS = 0x2000;
+        /// It passes through the outsides of buildings.
+        const SKIP_BUILDINGS = 0x8_0000;
         /// It passes through the ground.
         const SKIP_GROUND = 0x20_0000;
     }
@@ -87,7 +93,10 @@ impl World {
         let stops = |object: &Object| {
             let object_type = object.object_type();
             let skips = |flag, skipped: bool| skipped && probe.flags.contains(flag);
+            let is_lit = |index: usize| self.level().objects[index].lightmaps.is_some();
             !(Some(object.handle) == probe.ignore
+                || skips(ProbeFlags::SKIP_MOVING, object.movement != crate::Movement::None)
+                || skips(ProbeFlags::SKIP_UNLIT, !object.placed.is_some_and(is_lit))
                 || skips(ProbeFlags::SKIP_POWERUPS, object_type == ObjectType::POWERUP)
                 || skips(ProbeFlags::ONLY_PLAYERS, object_type != ObjectType::PLAYER)
                 || skips(ProbeFlags::ONLY_DOORS, object_type != ObjectType::DOOR))
@@ -128,7 +137,9 @@ impl World {
         };
         let blocks = |room: usize, face: usize| {
             let is_portal = || level.rooms[room].faces[face].portal.is_some();
-            !has(ProbeFlags::SKIP_WALLS) && self.is_solid(room, face)
+            let is_skipped = has(ProbeFlags::SKIP_WALLS)
+                || has(ProbeFlags::SKIP_BUILDINGS) && level.rooms[room].is_external();
+            !is_skipped && self.is_solid(room, face)
                 || has(ProbeFlags::SOLID_PORTALS) && is_portal()
         };
         let areas = space.areas(&sweep, probe.location, |room, face| {

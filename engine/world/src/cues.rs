@@ -17,6 +17,7 @@ pub(crate) struct Cues {
     /// When the countdown on show runs out.
     deadline: Option<f32>,
     standing_text: Option<(String, [u8; 3])>,
+    lists_controls: bool,
     log: Vec<(String, String)>,
     score: i32,
     /// The points last gained, and when.
@@ -61,6 +62,16 @@ impl World {
     /// The text that stays on the HUD, and its colour.
     pub fn standing_text(&self) -> Option<(&str, [u8; 3])> {
         self.cues.standing_text.as_ref().map(|(text, color)| (text.as_str(), *color))
+    }
+
+    /// Whether the HUD lists the controls that scripts have left on, as in the training mission.
+    pub fn lists_controls(&self) -> bool {
+        self.cues.lists_controls
+    }
+
+    /// Shows or hides that list.
+    pub fn list_controls(&mut self, is_shown: bool) {
+        self.cues.lists_controls = is_shown;
     }
 
     /// Shows a headline as a notice, and keeps it with a longer text in the message log.

@@ -232,7 +232,7 @@ fn placed(world: &World, name: &str) -> Option<Handle> {
 fn object(world: &World, name: &str) -> Option<Handle> {
     let distance = |object: &Object| object.position().distance(world.ship().position());
     let of_kind =
-        world.objects().filter(|o| o.is_tangible() && o.kind_name().eq_ignore_ascii_case(name));
+        world.objects().filter(|o| o.is_tangible() && adit_bytes::text::same(o.kind_name(), name));
     let nearest = of_kind.min_by(|a, b| distance(a).total_cmp(&distance(b))).map(Object::handle);
     let level = world.level();
     let is_of_kind = |object: &&adit_level::Object| {

@@ -59,7 +59,7 @@ impl Item {
     }
 
     fn is_some_of(&self, kind_name: &str) -> bool {
-        self.object.is_none() && self.kind_name.eq_ignore_ascii_case(kind_name)
+        self.object.is_none() && adit_bytes::text::same(&self.kind_name, kind_name)
     }
 }
 

@@ -195,15 +195,20 @@ fn a_page_with_absurd_numbers_dies_in_bounded_work() {
             let flags = random.u32(..) | DeathFlags::FIREBALL.bits();
             page.deaths = vec![table::Death { flags, delay: [0.05, wild.min(0.1)], chance: 255 }];
             (page.blast_radius, page.blast_time, page.damage) = (wild, wild, wild);
-            page.animations[0][1] = table::AnimationRange { first: i16::MAX, last: -1, seconds: wild };
+            page.animations[0][1] =
+                table::AnimationRange { first: i16::MAX, last: -1, seconds: wild };
             (page.physics.mass, page.physics.drag) = (wild, wild);
-            let itself = ItemDrop { flags: 0, chance: wild, count: i16::MAX, object: "Victim".into() };
+            let itself =
+                ItemDrop { flags: 0, chance: wild, count: i16::MAX, object: "Victim".into() };
             page.drops = [itself.clone(), itself];
         });
         world.object_mut(robot).unwrap().radius = wild;
         world.kill_by(robot, None, wild, None);
         wait(&mut world, 0.15);
-        assert!(world.scene(0.5).objects.iter().all(|object| object.position.is_finite()), "{wild}");
+        assert!(
+            world.scene(0.5).objects.iter().all(|object| object.position.is_finite()),
+            "{wild}"
+        );
         assert!(world.objects().count() <= MOST_OBJECTS);
     }
 }

@@ -71,6 +71,18 @@ fn a_hidden_object_blocks_unseen_and_a_ghost_does_neither() {
 }
 
 #[test]
+fn a_probe_can_pass_through_what_moves_or_has_no_lightmaps() {
+    let (world, _) = with_one(ObjectType::ROBOT, "Drone");
+    let mut ray = Probe::ray(Vec3::Z * 20.0, Location::Room(0), Vec3::Z * 90.0);
+    let hits =
+        [ProbeFlags::empty(), ProbeFlags::SKIP_MOVING, ProbeFlags::SKIP_UNLIT].map(|flags| {
+            ray.flags = ProbeFlags::OBJECTS | flags;
+            world.cast(&ray).is_some()
+        });
+    assert_eq!(hits, [true, false, false]);
+}
+
+#[test]
 fn a_deleted_objects_handle_never_names_another() {
     let (mut world, robot) = with_one(ObjectType::ROBOT, "Drone");
     world.delete(robot);
