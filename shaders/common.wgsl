@@ -1,4 +1,5 @@
-// Colours are the game's stored, non-linear values throughout, premultiplied by their opacity.
+// Colours are the game's stored, non-linear values throughout. Pictures hold plain alpha, as the
+// game's do, so filtering darkens the rim of a hole. What is drawn is premultiplied.
 
 // Set when the target encodes to sRGB by itself, which must be undone to get the same picture.
 override SRGB_TARGET: bool = false;

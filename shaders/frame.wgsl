@@ -26,6 +26,7 @@ struct View {
 
 const SHADING_LIGHTMAP = 1u;
 const SHADING_FACE_NUMBER = 2u;
+const SHADING_CHART = 3u;
 
 struct Light {
     position: vec3f,
@@ -95,4 +96,6 @@ struct Surface {
     @location(5) @interpolate(flat, either) fog: vec4f,
     // The fog's density, the eye's distance before its plane, and where haze begins.
     @location(6) @interpolate(flat, either) air: vec3f,
+    // The normal of a room's face, or else zero.
+    @location(7) @interpolate(flat, either) wall: vec3f,
 }

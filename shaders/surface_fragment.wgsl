@@ -1,5 +1,18 @@
 
-fn moving_light(point: vec3f, numbers: vec2u) -> vec3f {
+// The usual side of a lightmap's texel. The game rounds a light out to whole texels, and filtering
+// blurs its edge over one.
+const LIGHT_TEXEL = 5.0;
+
+// On a wall, a light fills only a square that shrinks as the light draws away from it.
+fn within_square(offset: vec3f, radius: f32, wall: vec3f) -> f32 {
+    let level = vec3f(wall.z, 0.0, -wall.x);
+    let right = select(vec3f(1.0, 0.0, 0.0), normalize(level), dot(level, level) > 1e-4);
+    let aside = max(abs(dot(offset, right)), abs(dot(offset, cross(wall, right))));
+    let inside = saturate((radius - abs(dot(offset, wall)) - aside) / LIGHT_TEXEL + 1.25);
+    return select(1.0, inside, dot(wall, wall) > 0.5);
+}
+
+fn moving_light(point: vec3f, wall: vec3f, numbers: vec2u) -> vec3f {
     var sum = vec3f(0.0);
     var left = numbers;
     while left.x != 0u {
@@ -8,7 +21,10 @@ fn moving_light(point: vec3f, numbers: vec2u) -> vec3f {
         let offset = point - light.position;
         let reach = max(length(offset), 1e-3);
         let beam = max(dot(offset, light.cone_axis) / reach + light.cone_bias, 0.0);
-        sum += light.color * (max(1.0 - reach * light.inverse_radius, 0.0) * beam);
+        let square = within_square(offset, 1.0 / light.inverse_radius, wall);
+        let added = light.color * (max(1.0 - reach * light.inverse_radius, 0.0) * beam * square);
+        // The game cuts the sum to five bits, which loses half a step on average.
+        sum += added - clamp(added, vec3f(0.0), vec3f(0.5 / 31.0));
     }
     return sum;
 }
@@ -37,14 +53,18 @@ fn surface_fragment(in: Surface) -> @location(0) vec4f {
         texel.a = 1.0;
     }
     if CUTOUT {
-        let solid = (traits & TRANSLUCENT) == 0u;
-        let hole = texel.a < select(1.0 / 255.0, 0.5, solid);
+        let hole = texel.a < 0.5 / 255.0;
         let far = (traits & ENDS_AT_VIEW_DISTANCE) != 0u && in.place.w > view.view_distance;
         if hole || far || dot(view.clip_plane, vec4f(in.place.xyz, 1.0)) < 0.0 {
             discard;
         }
-        // Filtering has darkened the rim of each hole with the hole's black.
-        texel = select(texel, texel / texel.a, solid);
+    }
+    if (traits & TRANSLUCENT) == 0u {
+        texel.a = select(1.0, step(0.5 / 255.0, texel.a), BLEND);
+    }
+    texel = vec4f(texel.rgb, 1.0) * texel.a;
+    if view.shading == SHADING_CHART {
+        return in.tint;
     }
     if view.shading == SHADING_FACE_NUMBER {
         return vec4f((vec4u(in.words.z) >> vec4u(0u, 8u, 16u, 24u)) & vec4u(0xFFu)) / 255.0;
@@ -56,7 +76,7 @@ fn surface_fragment(in: Surface) -> @location(0) vec4f {
 
     let additive = (traits & ADDITIVE) != 0u;
     if RICH {
-        light = saturate(light + moving_light(in.place.xyz, in.words.zw));
+        light = saturate(light + moving_light(in.place.xyz, in.wall, in.words.zw));
     }
     let lit = texel.rgb * select(light, vec3f(1.0), additive) * in.tint.rgb;
     var color = vec4f(lit, select(texel.a, 0.0, additive)) * select(1.0, in.tint.a, BLEND);

@@ -5,11 +5,12 @@ use std::time::Instant;
 
 use adit_assets::GameData;
 use adit_level::Level;
-use adit_scene::Scene;
-use glam::{Mat3, Vec3};
+use adit_scene::{Overlay, Scene};
+use glam::{Mat3, Vec2, Vec3};
 
 use crate::frame::list::DrawList;
 use crate::frame::{Frame, Scratch};
+use crate::gpu::arrays::Slot;
 use crate::gpu::submit::{Streams, Submission};
 use crate::gpu::targets::{self, Targets};
 use crate::materials::Materials;
@@ -18,8 +19,8 @@ use crate::stage::Stage;
 use crate::walk::Walk;
 use crate::{Error, Gpu, Mesh, Result, Seen, Settings, Shading, StandIns, Stats};
 
-/// The one count of samples above 1 that every adapter supports.
-const MULTISAMPLES: u32 = 4;
+/// The most small views in a frame.
+const MAX_VIEWS: usize = 4;
 
 /// A finished picture.
 #[derive(Clone, PartialEq, Eq)]
@@ -38,6 +39,13 @@ impl std::fmt::Debug for Image {
     }
 }
 
+/// What one small view of the overlay is drawn on.
+struct SmallView {
+    slot: Slot,
+    picture: wgpu::TextureView,
+    targets: Option<Targets>,
+}
+
 /// Draws one level. A frame depends only on the scene and the settings, never on earlier frames.
 pub struct Renderer {
     gpu: Gpu,
@@ -47,6 +55,7 @@ pub struct Renderer {
     streams: Streams,
     targets: Option<Targets>,
     offscreen: Option<wgpu::TextureView>,
+    views: Vec<SmallView>,
     list: DrawList,
     scratch: Scratch,
     walks: [Walk; 2],
@@ -72,6 +81,7 @@ impl Renderer {
             streams: Streams::new(gpu),
             targets: None,
             offscreen: None,
+            views: Vec::new(),
             list: DrawList::default(),
             scratch: Scratch::default(),
             walks: Default::default(),
@@ -109,8 +119,22 @@ impl Renderer {
         settings: &Settings,
         target: &wgpu::TextureView,
     ) -> Result<&Stats> {
-        let size = [target.texture().width(), target.texture().height()];
-        self.frame(scene, settings, size, Some(target))?;
+        let size = size_of_view(target);
+        let (mut slots, mut before) = (Vec::new(), Stats::default());
+        for item in &scene.overlay {
+            if let Overlay::View { size: extent, scene, .. } = item
+                && slots.len() < MAX_VIEWS
+            {
+                let pixels = (extent * size[1] as f32 / Overlay::HEIGHT).round().max(Vec2::ONE);
+                let pixels = pixels.as_uvec2().min(size.into()).to_array();
+                slots.push(self.small_view(slots.len(), scene, settings, pixels)?);
+                before.prepare_time += self.stats.prepare_time;
+                before.submit_time += self.stats.submit_time;
+            }
+        }
+        self.frame(scene, settings, size, Some(target), &slots)?;
+        self.stats.prepare_time += before.prepare_time;
+        self.stats.submit_time += before.submit_time;
         Ok(&self.stats)
     }
 
@@ -122,13 +146,13 @@ impl Renderer {
         settings: &Settings,
         size: [u32; 2],
     ) -> Result<&Stats> {
-        let target = self.offscreen(settings, size)?;
+        let target = self.offscreen(size)?;
         self.draw(scene, settings, &target)
     }
 
     /// Draws a frame of `size` (width and height) and returns it.
     pub fn capture(&mut self, scene: &Scene, settings: &Settings, size: [u32; 2]) -> Result<Image> {
-        let target = self.offscreen(settings, size)?;
+        let target = self.offscreen(size)?;
         self.draw(scene, settings, &target)?;
         self.gpu.read(target.texture())
     }
@@ -147,7 +171,7 @@ impl Renderer {
             background: Vec3::ZERO,
             ..settings.clone()
         };
-        self.frame(scene, &settings, size, None)?;
+        self.frame(scene, &settings, size, None, &[])?;
         let targets = self.targets.as_ref().expect("a frame has been drawn");
         let pixels = self.gpu.read(targets.color.texture())?.pixels;
         Ok(pixels.into_iter().map(|pixel| self.stage.identify(u32::from_le_bytes(pixel))).collect())
@@ -163,9 +187,33 @@ impl Renderer {
         StandIns { textures: self.materials.stood_in.clone(), models: self.models.stood_in.clone() }
     }
 
-    fn offscreen(&mut self, settings: &Settings, size: [u32; 2]) -> Result<wgpu::TextureView> {
-        targets::check_size(&self.gpu, size, samples(settings))?;
-        self.offscreen.take_if(|view| [view.texture().width(), view.texture().height()] != size);
+    fn small_view(
+        &mut self,
+        index: usize,
+        scene: &Scene,
+        settings: &Settings,
+        size: [u32; 2],
+    ) -> Result<Slot> {
+        let old = self.views.get(index);
+        if old.is_none_or(|old| size_of_view(&old.picture) != size) {
+            let old = old.map(|old| old.slot);
+            let (slot, picture) = self.materials.arrays.add_canvas(&self.gpu, size, old);
+            let view = SmallView { slot, picture, targets: None };
+            match self.views.get_mut(index) {
+                Some(place) => *place = view,
+                None => self.views.push(view),
+            }
+        }
+        let picture = self.views[index].picture.clone();
+        std::mem::swap(&mut self.targets, &mut self.views[index].targets);
+        let drawn = self.frame(scene, settings, size, Some(&picture), &[]);
+        std::mem::swap(&mut self.targets, &mut self.views[index].targets);
+        drawn.map(|()| self.views[index].slot)
+    }
+
+    fn offscreen(&mut self, size: [u32; 2]) -> Result<wgpu::TextureView> {
+        targets::check_size(&self.gpu, size)?;
+        self.offscreen.take_if(|view| size_of_view(view) != size);
         Ok(self.offscreen.get_or_insert_with(|| targets::offscreen(&self.gpu, size)).clone())
     }
 
@@ -176,26 +224,30 @@ impl Renderer {
         settings: &Settings,
         size: [u32; 2],
         output: Option<&wgpu::TextureView>,
+        views: &[Slot],
     ) -> Result<()> {
         self.gpu.check()?;
-        targets::check_size(&self.gpu, size, samples(settings))?;
+        targets::check_size(&self.gpu, size)?;
         check_view(scene, settings)?;
         let started = Instant::now();
-        self.prepare(scene, settings, size, output.is_none())?;
+        self.prepare(scene, settings, size, output.is_none(), views)?;
         self.stats.prepare_time = started.elapsed();
 
         let gpu = &self.gpu;
-        self.materials.arrays.upload(gpu);
+        self.materials.arrays.upload(gpu)?;
         self.streams.upload(gpu, &self.stage, &mut self.list)?;
-        self.targets
-            .take_if(|targets| (targets.size, targets.samples) != (size, samples(settings)));
+        let samples = targets::samples(settings.multisample, size);
+        self.targets.take_if(|targets| (targets.size, targets.samples) != (size, samples));
+        if settings.multisample && samples == 1 && self.targets.is_none() {
+            log::warn!("{}x{} is too large for multisampling, and is drawn without", size[0], size[1]);
+        }
         let submission = Submission {
             gpu,
             streams: &self.streams,
             stage: &self.stage,
             models: &self.models.list,
             arrays: &self.materials.arrays,
-            targets: self.targets.get_or_insert_with(|| Targets::new(gpu, size, samples(settings))),
+            targets: self.targets.get_or_insert_with(|| Targets::new(gpu, size, samples)),
             mipmaps: settings.mipmaps,
         };
         submission.submit(
@@ -213,6 +265,7 @@ impl Renderer {
         settings: &Settings,
         size: [u32; 2],
         identify: bool,
+        views: &[Slot],
     ) -> Result<()> {
         let Self { gpu, stage, materials, models, .. } = self;
         if stage.follow(gpu, scene, materials)? {
@@ -234,6 +287,7 @@ impl Renderer {
             materials,
             scene,
             appearances,
+            views,
             settings,
             identify,
             size,
@@ -246,8 +300,8 @@ impl Renderer {
     }
 }
 
-fn samples(settings: &Settings) -> u32 {
-    if settings.multisample { MULTISAMPLES } else { 1 }
+fn size_of_view(view: &wgpu::TextureView) -> [u32; 2] {
+    [view.texture().width(), view.texture().height()]
 }
 
 fn check_view(scene: &Scene, settings: &Settings) -> Result<()> {

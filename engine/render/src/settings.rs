@@ -13,7 +13,8 @@ pub struct Settings {
     pub cull: Cull,
     /// What surfaces show.
     pub shading: Shading,
-    /// Whether edges are smoothed, with four samples to a pixel.
+    /// Whether edges are smoothed, with four samples to a pixel. A picture of more than
+    /// 2<sup>23</sup> pixels is drawn without, with a warning.
     pub multisample: bool,
     /// Whether distant textures are filtered.
     pub mipmaps: bool,

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use glam::Vec3;
 
 /// Rooms in plain colours with their edges marked, and without the walls that face away from the
-/// camera, so that one looks into them. The scene's objects, effects and overlay are drawn too.
+/// camera, so that one looks into them. Of the rest of the scene, lines and the overlay are drawn.
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Chart {

@@ -28,6 +28,9 @@ pub struct Cone {
 }
 
 impl Light {
+    /// How much farther an object's light reaches than the radius on its page.
+    pub const OBJECT_REACH: f32 = 1.5;
+
     /// A light that shines all round.
     pub fn new(position: Vec3, radius: f32, color: Vec3) -> Self {
         Self { position, radius, color, cone: None }

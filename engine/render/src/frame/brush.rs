@@ -21,7 +21,8 @@ pub(super) struct Brush {
     pub(super) slot: Slot,
     /// Premultiplied.
     pub(super) color: Vec4,
-    pub(super) mode: u16,
+    pub(super) mode: u8,
+    pub(super) sharpness: u8,
     /// Height over width.
     pub(super) aspect: f32,
 }
@@ -38,6 +39,7 @@ impl Brush {
             slot: Slot { layer: material.layer_at(time), ..material.slot },
             color: color.truncate().extend(coverage) * color.w,
             mode,
+            sharpness: 0,
             aspect: material.aspect,
         }
     }
@@ -49,8 +51,9 @@ impl Brush {
     }
 
     pub(super) fn vertex(&self, clip: Vec4, uv: Vec2) -> FlatVertex {
-        let (layer, mode) = (self.slot.layer, self.mode);
-        FlatVertex { clip: clip.into(), uv, color: self.color.into(), layer, mode }
+        let Self { mode, sharpness, .. } = *self;
+        let (color, layer) = (self.color.into(), self.slot.layer as u8);
+        FlatVertex { clip: clip.into(), uv, color, layer, mode, sharpness, padding: 0 }
     }
 
     /// The whole picture, with each corner of [`SQUARE`] put in clip space by `place`.

@@ -36,7 +36,7 @@ impl Frame<'_> {
             return;
         }
         let candidates =
-            self.scratch.opaque_faces.iter().filter_map(|&key| self.corona(shot.view, key));
+            self.scratch.solid_faces.iter().filter_map(|&key| self.corona(shot.view, key));
         let seen = candidates.take(MAX_RAYS).filter(|corona| !self.is_hidden(shot, corona));
         let mut seen: Vec<_> = seen.take(MAX_CORONAS).collect();
         seen.sort_by_key(|corona| corona.style);
@@ -54,7 +54,8 @@ impl Frame<'_> {
     fn corona(&self, view: &View, (number, index): FaceKey) -> Option<Corona> {
         let shape =
             Some(&self.stage.rooms[number].faces[index]).filter(|shape| shape.has_corona)?;
-        let material = Some(&self.materials[shape.material]).filter(|m| m.is(Traits::EMISSIVE))?;
+        let material = Some(&self.materials[shape.material])
+            .filter(|lamp| lamp.is(Traits::EMISSIVE) && !lamp.is(Traits::TRANSLUCENT))?;
         let room = &self.stage.level.rooms[number];
         let mut points = room.points(&room.faces[index]);
         let (area, centroid) = area_and_centroid(points.clone());
@@ -80,10 +81,10 @@ impl Frame<'_> {
             || (in_the_open && self.ground_between(eye, center))
     }
 
-    /// Whatever hides a point in view is among the opaque faces drawn.
+    /// Whatever hides a point in view is among the solid faces drawn, glass included.
     fn wall_between(&self, eye: Vec3, point: Vec3) -> bool {
         let ray = point - eye;
-        self.scratch.opaque_faces.chunk_by(|a, b| a.0 == b.0).any(|faces| {
+        self.scratch.solid_faces.chunk_by(|a, b| a.0 == b.0).any(|faces| {
             let (room, shapes) =
                 (&self.stage.level.rooms[faces[0].0], &self.stage.rooms[faces[0].0]);
             let [low, high] = [shapes.bounds.min - LIFT, shapes.bounds.max + LIFT]

@@ -94,6 +94,7 @@ fn page_light(page: &table::Light, object: &Object, salt: usize, time: f32) -> O
     if has(LightFlags::JITTERS) {
         light.radius += page.flicker * dice.between(-0.5, 0.5);
     }
+    light.radius *= Light::OBJECT_REACH;
     light.cone = has(LightFlags::CONE)
         .then_some(Cone { direction: object.orientation.z_axis, cosine: page.cone_cosine });
     Some(light)

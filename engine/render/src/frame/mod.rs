@@ -3,8 +3,10 @@
 
 mod air;
 mod brush;
+mod chart;
 mod coronas;
 mod effects;
+mod film;
 mod lights;
 pub(crate) mod list;
 mod mirrors;
@@ -13,10 +15,13 @@ mod outdoors;
 mod overlay;
 mod rooms;
 
+use std::collections::HashMap;
+
 use adit_scene::{Blend, Light, Scene};
 use bytemuck::Zeroable;
 use glam::{Vec3, Vec4};
 
+use crate::gpu::arrays::Slot;
 use crate::gpu::layout::{Record, Row, ViewBlock};
 use crate::gpu::pipelines::{Depth, Program, Style};
 use crate::materials::Materials;
@@ -44,10 +49,12 @@ pub(crate) struct Scratch {
     /// The opaque triangles of rooms, by texture array and shader.
     batches: Vec<Vec<[u32; 3]>>,
     outcodes: Vec<u64>,
-    /// The opaque faces of the last pass, room by room.
-    opaque_faces: Vec<FaceKey>,
+    /// The faces of the last pass that stop a ray, room by room.
+    solid_faces: Vec<FaceKey>,
     lights: Vec<Light>,
     polygons: [Vec<Vec3>; 2],
+    /// By room, for the map.
+    creases: HashMap<usize, Vec<chart::Crease>>,
 }
 
 /// One look at the level: the main view or a mirror image.
@@ -78,6 +85,8 @@ pub(crate) struct Frame<'a> {
     pub(crate) scene: &'a Scene,
     /// For each object of the scene, the index of its appearance.
     pub(crate) appearances: &'a [usize],
+    /// The finished pictures of the overlay's small views, in order.
+    pub(crate) views: &'a [Slot],
     pub(crate) settings: &'a Settings,
     /// Whether faces show their numbers, and nothing else is drawn.
     pub(crate) identify: bool,
@@ -90,6 +99,13 @@ pub(crate) struct Frame<'a> {
 impl Frame<'_> {
     pub(crate) fn build(mut self, [walk, mirror_walk]: &mut [Walk; 2]) -> Stats {
         let view = View::new(&self.scene.camera, self.size);
+        self.list.clear();
+        self.list.rows.resize((self.stage.rooms.len() + 1) * Record::ROWS, Row::default());
+        if let Some(chart) = self.scene.chart.as_ref().filter(|_| !self.identify) {
+            let visible = self.chart(&view, chart);
+            self.overlay();
+            return self.finish(visible);
+        }
         let shut = self.shut_doors();
         let start = self.scene.camera.room.filter(|&room| {
             self.stage.level.rooms.get(room).is_some_and(|room| !room.is_external())
@@ -98,8 +114,6 @@ impl Frame<'_> {
         let mirrors = self.mirrors_in_view(&view, walk);
         self.cull(&view, walk);
 
-        self.list.clear();
-        self.list.rows.resize((self.stage.rooms.len() + 1) * Record::ROWS, Row::default());
         self.gather_lights(&view);
         for mirror in &mirrors {
             self.mirror_image(mirror, &view, &shut, walk, mirror_walk);
@@ -109,7 +123,8 @@ impl Frame<'_> {
         if !self.identify {
             self.overlay();
         }
-        self.finish(walk)
+        let rooms = walk.rooms.iter().copied().collect();
+        self.finish(RoomSet { rooms, outdoors: !walk.outdoors.is_empty() })
     }
 
     fn survey<'s>(&'s self, view: &'s View, shut: &'s [usize]) -> Survey<'s> {
@@ -202,6 +217,7 @@ impl Frame<'_> {
     }
 
     fn end_pass(&mut self, view: &View, clear_depth: f32) {
+        let focus = self.scene.chart.as_ref().filter(|_| !self.identify).map(|chart| chart.focus);
         let block = ViewBlock {
             right: view.axes.x_axis * view.zoom.x,
             near: NEAR,
@@ -211,11 +227,12 @@ impl Frame<'_> {
             eye: view.eye,
             shading: match self.settings.shading {
                 _ if self.identify => ViewBlock::FACE_NUMBER,
+                _ if self.scene.chart.is_some() => ViewBlock::CHART,
                 Shading::Lightmap => ViewBlock::LIGHTMAP,
                 _ => ViewBlock::FULL,
             },
             haze_color: air::color_of(self.stage.level.terrain.sky.fog_color),
-            view_distance: self.settings.view_distance,
+            view_distance: focus.unwrap_or(self.settings.view_distance),
             clip_plane: view.mirror.map_or(Vec4::W, mirrors::clip_plane).into(),
             room_fog: if view.mirror.is_some() { 0.0 } else { 1.0 },
             ..ViewBlock::zeroed()
@@ -223,7 +240,7 @@ impl Frame<'_> {
         self.list.end_pass(block, clear_depth);
     }
 
-    fn finish(self, walk: &Walk) -> Stats {
+    fn finish(self, visible: RoomSet) -> Stats {
         let Self { list, materials, scene, .. } = self;
         for pass in &mut list.passes {
             pass.view.material_base = list.rows.len() as u32;
@@ -232,10 +249,7 @@ impl Frame<'_> {
         materials.animate(scene.time);
         let surfaces = list.all_draws().filter(|draw| draw.style.program != Program::Lines);
         Stats {
-            visible: RoomSet {
-                rooms: walk.rooms.iter().copied().collect(),
-                outdoors: !walk.outdoors.is_empty(),
-            },
+            visible,
             triangles: surfaces.map(|draw| draw.range.len() / 3 * draw.instances.len()).sum(),
             // One more applies gamma.
             draw_calls: list.all_draws().count() + 1,

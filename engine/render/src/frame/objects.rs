@@ -1,9 +1,9 @@
 //! Objects: models, their glows, and shots that are pictures.
 
-use adit_formats::table::{LightFlags, Shading};
+use adit_formats::table::{LightFlags, Shading, WeaponFlags};
 use adit_level::Bounds;
-use adit_scene::{Blend, Object, ObjectClass};
-use glam::{Affine3A, Mat4, Vec3, Vec4};
+use adit_scene::{Blend, Object, ObjectClass, Picture, Sprite};
+use glam::{Affine3A, Mat3, Mat4, Vec3, Vec4};
 
 use super::brush::Brush;
 use super::{Deferred, Frame, Shot};
@@ -19,6 +19,8 @@ use crate::view::{View, Window};
 const DARKEST_ROBOT: f32 = 0.1;
 /// Stand-ins are markers, which should be found in the dark too.
 const DARKEST_STAND_IN: f32 = 0.25;
+/// Radians a second.
+const SHOT_SPIN: f32 = 6.0;
 const GLOW_OPACITY: f32 = 0.8;
 /// How many sprites trail from a ship's engine at full thrust.
 const THRUST_TRAIL: f32 = 6.0;
@@ -92,32 +94,57 @@ impl<'a> Frame<'a> {
         let depth = shot.view.depth(object.position);
         let (model, scale, color) = match appearance.body {
             Body::Model(full, simpler) => {
-                let keeps_detail = appearance.shading == Shading::Lightmapped;
+                let keeps_detail = appearance.shading == Shading::Lightmapped || object.part.is_some();
                 let simplest = simpler
                     .into_iter()
                     .flatten()
                     .rfind(|&(_, from)| depth >= from && !keeps_detail);
                 (simplest.map_or(full, |(model, _)| model), 1.0, Vec3::ONE)
             }
-            Body::StandIn(model, radius, color) => (model, object.radius.unwrap_or(radius), color),
-            Body::Picture { material, half_width, opacity, additive } => {
-                if self.may_show(shot, object, half_width) {
-                    let blend = if additive { Blend::Additive } else { Blend::Alpha };
-                    let color = Vec3::ONE.extend(opacity * object.opacity);
-                    let material = self.materials.show(material);
-                    let mut brush = Brush::new(&material, 0.0, color, blend);
-                    brush.slot.layer = material.layer_after(self.scene.time.rem_euclid(1.0));
-                    self.defer_quad(
-                        depth,
-                        brush.sprite(shot.view, object.position, half_width, 0.0),
-                    );
-                }
-                return;
+            Body::StandIn(model, radius, color) => {
+                (model, object.radius.unwrap_or(radius) / self.models.list[model].radius, color)
+            }
+            Body::Picture { ref picture, half_width, opacity, flags } => {
+                let picture = picture.clone().map_or(Picture::Blob, Picture::File);
+                let mut sprite = Sprite::new(object.position, half_width, picture);
+                sprite.color.w = opacity * object.opacity;
+                return self.shot_as_sprite(shot, object, appearance, flags, sprite);
             }
             Body::Invisible => return,
         };
         if self.may_show(shot, object, self.models.list[model].radius * scale) {
             self.model(shot, Placed { object, appearance, model, scale, color, depth }, solids);
+        }
+    }
+
+    fn shot_as_sprite(
+        &mut self,
+        shot: Shot<'_>,
+        object: &Object,
+        appearance: &Appearance,
+        flags: WeaponFlags,
+        mut sprite: Sprite,
+    ) {
+        let glow = appearance.light.map(|light| light.colour).filter(|&glow| glow != Vec3::ZERO);
+        sprite.fallback = glow.unwrap_or(Vec3::ONE);
+        sprite.progress = self.scene.time.rem_euclid(1.0);
+        if sprite.picture == Picture::Blob {
+            sprite.color *= sprite.fallback.extend(1.0);
+        } else if !flags.contains(WeaponFlags::ADDITIVE) {
+            sprite.blend = Blend::Alpha;
+        }
+        if !flags.contains(WeaponFlags::NO_SPIN) {
+            sprite.rotation = self.scene.time * SHOT_SPIN;
+        }
+        if flags.intersects(WeaponFlags::PLANAR | WeaponFlags::RING) {
+            sprite.normal = Some(object.orientation.z_axis);
+        }
+        if flags.contains(WeaponFlags::RING) {
+            sprite.half_width = object.radius.unwrap_or(sprite.half_width);
+            sprite.hole = Some(0.5);
+        }
+        if self.may_show(shot, object, sprite.half_width) {
+            self.sprite(shot.view, &sprite);
         }
     }
 
@@ -144,9 +171,14 @@ impl<'a> Frame<'a> {
         for &material in &model.materials {
             shiny |= self.materials.show(material).is(Traits::SHINY);
         }
-        let to_world =
-            Affine3A::from_mat3_translation(object.orientation * placed.scale, object.position);
-        let mut pose = model.pose(self.animation_frame(placed), self.scene.time);
+        let mut axes = object.orientation * placed.scale;
+        if object.class == ObjectClass::PowerUp
+            && matches!(placed.appearance.body, Body::StandIn(..))
+        {
+            axes *= Mat3::from_rotation_y(self.scene.time);
+        }
+        let to_world = Affine3A::from_mat3_translation(axes, object.position);
+        let mut pose = model.pose(object, self.animation_frame(placed), self.scene.time);
         pose.iter_mut().for_each(|submodel| *submodel = to_world * *submodel);
 
         let record = self.list.rows.len() as u32;
@@ -173,7 +205,8 @@ impl<'a> Frame<'a> {
                 solids.push((id, index, rich, record));
             }
         }
-        for ornament in &model.ornaments {
+        let shown = |ornament: &&Ornament| object.part.is_none_or(|at| at == ornament.submodel);
+        for ornament in model.ornaments.iter().filter(shown) {
             self.ornament(shot.view, placed, ornament, &pose[ornament.submodel]);
         }
         self.halo(shot.view, placed);
@@ -206,7 +239,7 @@ impl<'a> Frame<'a> {
         let radius = self.models.list[placed.model].radius * placed.scale;
         let mut record = self.air(shot, object.room, placed.depth + radius);
         let lit_whole = appearance.shading == Shading::PerVertex;
-        let light = match (object.class, appearance.body) {
+        let light = match (object.class, &appearance.body) {
             (ObjectClass::PowerUp, _) => Vec3::ONE,
             _ if !lit_whole => Vec3::ONE,
             (_, Body::StandIn(..)) | (ObjectClass::Door, _) => {
@@ -238,7 +271,7 @@ impl<'a> Frame<'a> {
 
     fn ornament(&mut self, view: &View, placed: Placed<'_>, ornament: &Ornament, pose: &Affine3A) {
         let (object, time) = (placed.object, self.scene.time);
-        let (center, size) = (Vec3::from(pose.translation), ornament.half_width);
+        let (center, size) = (Vec3::from(pose.translation), ornament.half_width * placed.scale);
         let material = self.materials.show(ornament.material);
         let Some((color, backward)) = ornament.glow else {
             let brush = Brush::as_paged(&material, time, object.opacity);
@@ -272,8 +305,8 @@ impl<'a> Frame<'a> {
             let disc = self.materials.shown(Source::Builtin(Builtin::Disc));
             let brush =
                 Brush::new(&disc, 0.0, page.colour.min(Vec3::ONE).extend(opacity), Blend::Alpha);
-            let size =
-                self.models.list[placed.model].radius + 0.5 + triangle_wave(self.scene.time, 2.0);
+            let radius = self.models.list[placed.model].radius * placed.scale;
+            let size = radius + 0.5 + triangle_wave(self.scene.time, 2.0);
             self.defer_quad(placed.depth, brush.sprite(view, placed.object.position, size, 0.0));
         }
     }

@@ -1,6 +1,6 @@
 //! The faces of rooms.
 
-use adit_level::Room;
+use adit_level::{PortalFlags, Room};
 use glam::Vec4;
 
 use super::{Deferred, Frame, Shot};
@@ -32,7 +32,7 @@ struct Place<'a> {
 impl Frame<'_> {
     /// Draws the opaque faces of the rooms in a shot, and defers the others.
     pub(super) fn rooms(&mut self, shot: Shot<'_>) {
-        self.scratch.opaque_faces.clear();
+        self.scratch.solid_faces.clear();
         for &number in &shot.walk.rooms {
             if shot.view.may_see_box(Window::FULL, self.stage.rooms[number].bounds) {
                 self.room(shot, number);
@@ -115,7 +115,15 @@ impl Frame<'_> {
             return;
         }
         self.stats.faces += 1;
+        let is_barrier = |portal: u16| {
+            let flags = place.room.portals[usize::from(portal)].flags;
+            material != Materials::CLEAR && !flags.contains(PortalFlags::FLY_THROUGH)
+        };
+        let is_barrier = face.portal.is_none_or(is_barrier);
         let material = self.materials.show(material);
+        if is_barrier && !material.is(Traits::FLY_THROUGH) {
+            self.scratch.solid_faces.push((place.number, index));
+        }
         let (array, holes) = (material.slot.array, material.is(Traits::HAS_HOLES));
         let rich = place.rich || (face.highlight != 0 && !self.identify);
         // The holes of a grate are where the room's fog ends, so they must be drawn too.
@@ -138,9 +146,6 @@ impl Frame<'_> {
                 self.scratch.batches.resize_with(batch + 1, Vec::new);
             }
             self.scratch.batches[batch].extend(fan(first_vertex, corners));
-            if !holes {
-                self.scratch.opaque_faces.push((place.number, index));
-            }
         }
     }
 

@@ -97,15 +97,13 @@ impl Table {
         if grown {
             *self = Self::new(gpu, (height as u32).next_power_of_two().min(gpu.max_side()));
         }
-        gpu.write_texels(&self.texture, 0, 0, Self::WIDTH as u32, bytemuck::cast_slice(rows));
+        gpu.write_texels(&self.texture, [0; 3], 0, Self::WIDTH as u32, bytemuck::cast_slice(rows));
         Ok(grown)
     }
 }
 
-/// A picture without mipmaps.
-pub(crate) fn plain_texture(gpu: &Gpu, size: [u32; 2], texels: &[[u8; 4]]) -> wgpu::TextureView {
+/// A black picture without mipmaps.
+pub(crate) fn plain_texture(gpu: &Gpu, size: [u32; 2]) -> wgpu::Texture {
     let descriptor = texture_descriptor("lightmaps", size, wgpu::TextureFormat::Rgba8Unorm);
-    let texture = gpu.device().create_texture(&descriptor);
-    gpu.write_texels(&texture, 0, 0, size[0], texels.as_flattened());
-    texture.create_view(&Default::default())
+    gpu.device().create_texture(&descriptor)
 }

@@ -45,17 +45,23 @@ pub(crate) struct FlatVertex {
     pub(crate) uv: Vec2,
     /// Premultiplied, so an opacity of 0 adds light.
     pub(crate) color: [f32; 4],
-    pub(crate) layer: u16,
-    pub(crate) mode: u16,
+    pub(crate) layer: u8,
+    pub(crate) mode: u8,
+    /// How steep the edge of a glyph is made, in sixteenths.
+    pub(crate) sharpness: u8,
+    pub(crate) padding: u8,
 }
 
 impl FlatVertex {
     pub(crate) const ATTRIBUTES: [wgpu::VertexAttribute; 4] =
-        wgpu::vertex_attr_array![0 => Float32x4, 1 => Float32x2, 2 => Float32x4, 3 => Uint16x2];
-    pub(crate) const PICTURE: u16 = 0;
-    pub(crate) const SILHOUETTE: u16 = 1;
-    pub(crate) const SHADE: u16 = 2;
-    pub(crate) const OPAQUE: u16 = 3;
+        wgpu::vertex_attr_array![0 => Float32x4, 1 => Float32x2, 2 => Float32x4, 3 => Uint8x4];
+    pub(crate) const PICTURE: u8 = 0;
+    pub(crate) const SILHOUETTE: u8 = 1;
+    pub(crate) const SHADE: u8 = 2;
+    pub(crate) const OPAQUE: u8 = 3;
+    pub(crate) const INK: u8 = 4;
+    pub(crate) const RIM: u8 = 5;
+    pub(crate) const STROKE: u8 = 6;
 }
 
 /// The uniforms of one pass, padded to the largest alignment that an adapter may ask for.
@@ -83,6 +89,7 @@ impl ViewBlock {
     pub(crate) const FULL: u32 = 0;
     pub(crate) const LIGHTMAP: u32 = 1;
     pub(crate) const FACE_NUMBER: u32 = 2;
+    pub(crate) const CHART: u32 = 3;
 }
 
 /// The most moving lights in a frame.

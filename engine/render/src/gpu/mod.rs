@@ -142,14 +142,32 @@ impl Gpu {
         self.device().create_bind_group(&descriptor)
     }
 
-    /// Copies tightly packed rows to the top left of one layer and level of a texture.
-    fn write_texels(&self, to: &wgpu::Texture, layer: u32, mip: u32, width: u32, bytes: &[u8]) {
+    /// Counts texels that have been written, and frees their copies after each batch.
+    pub(crate) fn note_staged(&self, staged: &mut usize, texels: usize) -> Result<()> {
+        *staged += texels;
+        if *staged < arrays::BATCH_TEXELS {
+            return Ok(());
+        }
+        *staged = 0;
+        self.queue().submit([]);
+        self.wait()
+    }
+
+    /// Copies tightly packed rows into one level of a texture, from a column, row and layer on.
+    pub(crate) fn write_texels(
+        &self,
+        to: &wgpu::Texture,
+        [x, y, z]: [u32; 3],
+        mip: u32,
+        width: u32,
+        bytes: &[u8],
+    ) {
         let row = width * to.format().block_copy_size(None).expect("colour formats have a size");
         let height = bytes.len() as u32 / row;
         self.queue().write_texture(
             wgpu::TexelCopyTextureInfo {
                 mip_level: mip,
-                origin: wgpu::Origin3d { x: 0, y: 0, z: layer },
+                origin: wgpu::Origin3d { x, y, z },
                 ..to.as_image_copy()
             },
             bytes,

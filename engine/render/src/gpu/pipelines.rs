@@ -52,6 +52,16 @@ impl Style {
     }
 }
 
+/// How mipmaps are sampled.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Mips {
+    Unused,
+    /// As in the game.
+    Nearest,
+    /// For text.
+    Blended,
+}
+
 /// What a pass draws on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Canvas {
@@ -65,8 +75,8 @@ pub(crate) struct Pipelines {
     pub(crate) frame_layout: wgpu::BindGroupLayout,
     pub(crate) picture_layout: wgpu::BindGroupLayout,
     pub(crate) present_layout: wgpu::BindGroupLayout,
-    /// Without and with mipmaps.
-    pub(crate) picture_samplers: [wgpu::Sampler; 2],
+    /// By [`Mips`].
+    pub(crate) picture_samplers: [wgpu::Sampler; 3],
     pub(crate) lightmap_sampler: wgpu::Sampler,
     surface: wgpu::ShaderModule,
     flat: wgpu::ShaderModule,
@@ -99,9 +109,9 @@ impl Pipelines {
             frame_layout: layout(device, &frame),
             picture_layout: layout(device, &[colors(TextureViewDimension::D2Array), filter]),
             present_layout: layout(device, &[image, uniform(false)]),
-            picture_samplers: [false, true]
-                .map(|mipmaps| sampler(device, wgpu::AddressMode::Repeat, mipmaps)),
-            lightmap_sampler: sampler(device, wgpu::AddressMode::ClampToEdge, false),
+            picture_samplers: [Mips::Unused, Mips::Nearest, Mips::Blended]
+                .map(|mips| sampler(device, wgpu::AddressMode::Repeat, mips)),
+            lightmap_sampler: sampler(device, wgpu::AddressMode::ClampToEdge, Mips::Unused),
             surface: module("surface", adit_shaders::SURFACE),
             flat: module("flat", adit_shaders::FLAT),
             present: module("present", adit_shaders::PRESENT),
@@ -189,7 +199,7 @@ fn layout(device: &wgpu::Device, bindings: &[BindingType]) -> wgpu::BindGroupLay
     })
 }
 
-fn sampler(device: &wgpu::Device, edges: wgpu::AddressMode, mipmaps: bool) -> wgpu::Sampler {
+fn sampler(device: &wgpu::Device, edges: wgpu::AddressMode, mips: Mips) -> wgpu::Sampler {
     let sharp = wgpu::SamplerDescriptor {
         address_mode_u: edges,
         address_mode_v: edges,
@@ -197,10 +207,11 @@ fn sampler(device: &wgpu::Device, edges: wgpu::AddressMode, mipmaps: bool) -> wg
         min_filter: wgpu::FilterMode::Linear,
         ..Default::default()
     };
-    // The game jumps from mip to mip. Blending them hides the seam, which drivers place differently.
-    device.create_sampler(&match mipmaps {
-        true => wgpu::SamplerDescriptor { mipmap_filter: wgpu::MipmapFilterMode::Linear, ..sharp },
-        false => wgpu::SamplerDescriptor { lod_max_clamp: 0.0, ..sharp },
+    let mipmap_filter = wgpu::MipmapFilterMode::Linear;
+    device.create_sampler(&match mips {
+        Mips::Unused => wgpu::SamplerDescriptor { lod_max_clamp: 0.0, ..sharp },
+        Mips::Nearest => sharp,
+        Mips::Blended => wgpu::SamplerDescriptor { mipmap_filter, ..sharp },
     })
 }
 

@@ -7,7 +7,7 @@ use super::Gpu;
 use super::arrays::Arrays;
 use super::buffers::{Stream, Table};
 use super::layout::{LightBlock, MAX_LIGHTS, ViewBlock};
-use super::pipelines::{Canvas, Depth, Program, Style};
+use super::pipelines::{Canvas, Depth, Mips, Program, Style};
 use super::targets::Targets;
 use crate::Result;
 use crate::frame::list::{Draw, DrawList, Geometry};
@@ -142,6 +142,11 @@ impl Submission<'_> {
         canvas: Canvas,
     ) {
         let [width, height] = self.targets.size;
+        let mips = match canvas {
+            Canvas::Output(_) => Mips::Blended,
+            Canvas::Scene { .. } if self.mipmaps => Mips::Nearest,
+            Canvas::Scene { .. } => Mips::Unused,
+        };
         let mut last: Option<&Draw> = None;
         for draw in draws {
             if last.is_none_or(|last| last.style != draw.style) {
@@ -156,7 +161,7 @@ impl Submission<'_> {
                 recorder.set_bind_group(0, self.streams.binding.as_ref(), &[offset]);
             }
             if last.is_none_or(|last| last.array != draw.array) {
-                recorder.set_bind_group(1, self.arrays.binding(draw.array, self.mipmaps), &[]);
+                recorder.set_bind_group(1, self.arrays.binding(draw.array, mips), &[]);
             }
             if last.is_none_or(|last| last.geometry != draw.geometry) {
                 self.bind_geometry(recorder, draw.geometry);

@@ -22,13 +22,20 @@ pub(crate) struct Targets {
     pub(crate) present: wgpu::BindGroup,
 }
 
-pub(crate) fn check_size(gpu: &Gpu, [width, height]: [u32; 2], samples: u32) -> Result<()> {
-    let (max_side, max_pixels) = (gpu.max_side(), MAX_SAMPLES / u64::from(samples));
+pub(crate) fn check_size(gpu: &Gpu, [width, height]: [u32; 2]) -> Result<()> {
+    let (max_side, max_pixels) = (gpu.max_side(), MAX_SAMPLES);
     let sides_fit = [width, height].iter().all(|side| (1..=max_side).contains(side));
     if sides_fit && u64::from(width) * u64::from(height) <= max_pixels {
         return Ok(());
     }
     Err(Error::Size { width, height, max_side, max_pixels })
+}
+
+/// The samples to a pixel: four if they are wanted and fit. Every adapter supports that count.
+pub(crate) fn samples(multisample: bool, [width, height]: [u32; 2]) -> u32 {
+    const MULTISAMPLES: u32 = 4;
+    let fits = u64::from(width) * u64::from(height) <= MAX_SAMPLES / u64::from(MULTISAMPLES);
+    if multisample && fits { MULTISAMPLES } else { 1 }
 }
 
 impl Targets {

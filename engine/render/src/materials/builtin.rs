@@ -35,7 +35,7 @@ impl Builtin {
                 Self::Ring if reach < RING_HOLE => 0.0,
                 Self::Ring => (1.0 - reach) / (1.0 - RING_HOLE),
             };
-            Vec4::splat(strength.clamp(0.0, 1.0))
+            Vec4::ONE.with_w(strength.clamp(0.0, 1.0))
         })
     }
 }

@@ -1,22 +1,28 @@
 //! Turns texture pages and image files into materials.
 
-use adit_assets::Texture;
+use adit_assets::{GameData, Texture};
 use adit_formats::image::{Image, PixelFormat};
 use adit_formats::table::{TextureFlags, TexturePage};
+use adit_vfs::{Mount, Package, Vfs};
 use glam::{Vec2, Vec3};
 
 use super::builtin::Builtin;
 use super::procedural::Simulation;
-use super::stand_in::{self, Pattern};
-use super::texels::{Texels, USUAL_SIDE, unit_color};
+use super::stand_in::{self, Design, Pattern};
+use super::texels::{Texels, USUAL_SIDE, mips_of, unit_color};
 use super::{Material, Materials, Source, Traits, Usage, font};
 use crate::gpu::arrays::{MAX_LAYERS, Slot};
+use crate::noise::seed_of;
 
 /// The largest picture that every adapter takes. Larger ones lose their top mipmaps.
 const MAX_SIDE: u32 = 2048;
 /// Once this many texels are held, further pictures are shrunk to [`CRAMPED_SIDE`].
 const TEXEL_BUDGET: usize = 1 << 26;
 const CRAMPED_SIDE: u32 = 32;
+/// So many stand-ins for walls are painted at once, and the rest when they first show.
+const PAINTED_AT_ONCE: usize = 256;
+/// Stand-ins beyond this many have half the side, which bounds their memory.
+const PAINTED_FULL_SIZE: usize = 1024;
 const GROUND_COLOR: Vec3 = Vec3::new(0.9, 0.8, 0.7);
 const SUN_COLOR: Vec3 = Vec3::new(1.0, 0.95, 0.8);
 
@@ -28,20 +34,42 @@ impl Materials {
             Source::ModelTexture(name) => {
                 self.texture(name, &data.model_texture(name), Usage::Model)
             }
+            Source::BorrowedTexture(name) => {
+                let texture = self.built_in().model_texture(name);
+                self.texture(name, &texture, Usage::Model)
+            }
             // Effects name files of the retail game, whose absence is no fault of the level.
             Source::File(name) => match data.vfs().find(name).map(|_| data.frames(name)) {
-                Some(frames) if !frames.is_empty() => self.images(&frames, Usage::Sprite),
+                Some(frames) if !frames.is_empty() => self.images(&frames, Usage::Sprite, true),
                 _ => self.stand_in(name, Usage::Sprite),
             },
             Source::Builtin(builtin) => self.still(builtin.paint()),
             &Source::Blended(plain) => {
                 Material { traits: self[plain].traits | Traits::TRANSLUCENT, ..self[plain] }
             }
+            &Source::Layered(plain, coats) => {
+                let plain = self.show(plain);
+                let opacity = match plain.is(Traits::ADDITIVE) {
+                    true => plain.opacity * f32::from(coats),
+                    false => 1.0 - (1.0 - plain.opacity).powi(coats.into()),
+                };
+                Material { opacity, ..plain }
+            }
             Source::Clear => {
                 Material { traits: Traits::TRANSLUCENT, opacity: 0.0, ..self[Self::WHITE] }
             }
             Source::Font => self.still(font::sheet()),
         }
+    }
+
+    /// The built-in mission's data, whose models stand in for missing ones.
+    pub(crate) fn built_in(&mut self) -> &GameData {
+        self.built_in.get_or_insert_with(|| {
+            let mount = Mount::from_bytes(adit_data::MISSION_FILE, adit_data::MISSION);
+            let tables = mount.iter().flat_map(|mount| Package::open(mount.clone()).tables());
+            let tables: Vec<_> = tables.collect();
+            GameData::new(Vfs::from_iter(mount), tables)
+        })
     }
 
     fn still(&mut self, picture: Texels) -> Material {
@@ -69,7 +97,8 @@ impl Materials {
         let mut material = if let Some(simulated) = self.procedural(texture, usage) {
             with_page(simulated, &texture.page, usage)
         } else if !texture.is_stand_in() {
-            with_page(self.images(&texture.frames, usage), &texture.page, usage)
+            let mipped = !texture.page.flags.contains(TextureFlags::SIZE_256);
+            with_page(self.images(&texture.frames, usage, mipped), &texture.page, usage)
         } else if usage == Usage::Model || self.data.texture_page(name).is_some() {
             with_page(self.stand_in(name, usage), &texture.page, usage)
         } else {
@@ -93,20 +122,21 @@ impl Materials {
         let base = if is_water { Some(texture.frames.first()?) } else { None };
         let masked = base.is_some_and(|image| alpha_is_mask(image, usage));
         let base = base.map(|image| Texels::from(image.to_rgba()));
-        let blank = self.still(Builtin::White.paint());
+        let blank = self.store(vec![vec![Builtin::White.paint()]]);
         let simulation = Some(self.simulations.len() as u16);
         self.simulations.push((Simulation::new(settings, base.as_ref()), blank.slot, false));
         let traits = if masked { Traits::ALPHA_IS_MASK } else { Traits::HAS_HOLES };
         Some(Material { traits, simulation, ..blank })
     }
 
-    fn images(&mut self, images: &[Image], usage: Usage) -> Material {
+    fn images(&mut self, images: &[Image], usage: Usage, mipped: bool) -> Material {
         let images = &images[..images.len().min(MAX_LAYERS)];
         let (first, masked) = (&images[0], alpha_is_mask(&images[0], usage));
         let limit = self.side_limit(images.len());
         let mut frames: Vec<Vec<Texels>> = Vec::new();
         for image in images {
-            let mut mips = mips_of(image, masked, limit);
+            let mut mips = mips_of(image);
+            mips.retain(|mip| mip.width.max(mip.height) <= limit);
             let own_size = mips[0].size();
             let small_sprite = usage == Usage::Sprite && own_size.iter().all(|&s| s <= USUAL_SIDE);
             // Sprites of one size share an array, so that a cloud of them is one draw call.
@@ -114,6 +144,9 @@ impl Materials {
             let size = frames.first().map_or(first_size, |frame| frame[0].size());
             if size != own_size {
                 mips = mips[0].resized(size).with_mips();
+            }
+            if !mipped {
+                mips.truncate(1);
             }
             frames.push(mips);
         }
@@ -148,8 +181,17 @@ impl Materials {
             Usage::Wall | Usage::Pane | Usage::Model => (own_pattern, own_color, Traits::empty()),
         };
         self.stood_in.insert(name.to_owned());
-        let side = USUAL_SIDE.min(self.side_limit(1));
-        let picture = self.still(stand_in::paint(name, pattern, color, side));
+        let count = self.stood_in.len();
+        let side = if count > PAINTED_FULL_SIZE { USUAL_SIDE / 2 } else { USUAL_SIDE };
+        let side = side.min(self.side_limit(1));
+        let design = Design { seed: seed_of(name), pattern, color, side };
+        let picture = if count > PAINTED_AT_ONCE && matches!(usage, Usage::Wall | Usage::Pane) {
+            self.texels_held += side.pow(2) as usize;
+            self.unpainted.insert(self.list.len() as u16, design);
+            Material { is_painted: false, ..Material::at(Slot::default()) }
+        } else {
+            self.still(stand_in::paint(design))
+        };
         Material { traits: traits | Traits::STAND_IN, emission: color, ..picture }
     }
 }
@@ -165,6 +207,7 @@ impl Material {
             corona_style: 0,
             shine_exponent: 1.0,
             reflectivity: 0.0,
+            is_painted: true,
             simulation: None,
             frames: 1,
             cycle_time: 0.0,
@@ -173,17 +216,6 @@ impl Material {
     }
 }
 
-fn mips_of(image: &Image, masked: bool, side_limit: u32) -> Vec<Texels> {
-    let chain = image.mip_chain().into_iter().filter(|mip| mip.width.max(mip.height) <= side_limit);
-    let mut mips: Vec<_> = chain.map(Texels::from).collect();
-    if masked || !mips[0].has_transparency() {
-        return mips;
-    }
-    // Stored mipmaps close up holes and darken their rims; true averages do neither.
-    let mut top = mips.swap_remove(0);
-    top.premultiply();
-    top.with_mips()
-}
 
 fn alpha_is_mask(image: &Image, usage: Usage) -> bool {
     let on_level = matches!(usage, Usage::Wall | Usage::Pane | Usage::Ground | Usage::Dome(_));
@@ -207,6 +239,7 @@ fn with_page(picture: Material, page: &TexturePage, usage: Usage) -> Material {
     traits.set(Traits::SHINY, has(shiny));
     traits.set(Traits::SMOOTH_SHINE, has(TextureFlags::SMOOTH_SPECULAR));
     traits.set(Traits::MAY_MIRROR, has(TextureFlags::TRANSLUCENT));
+    traits.set(Traits::FLY_THROUGH, has(TextureFlags::FLY_THROUGH));
     traits.set(Traits::PING_PONG, has(TextureFlags::PING_PONG));
     Material {
         traits,

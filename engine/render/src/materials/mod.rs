@@ -20,7 +20,7 @@ use glam::{Vec2, Vec3};
 use crate::gpu::arrays::{Arrays, Slot};
 use crate::gpu::layout::Row;
 use builtin::Builtin;
-pub(crate) use font::glyph_area;
+pub(crate) use font::{GLYPH_HEIGHT, GLYPH_RIM, glyph_area};
 use procedural::Simulation;
 
 pub(crate) type MaterialId = u16;
@@ -46,11 +46,15 @@ pub(crate) enum Source {
     Page(Name, Usage),
     /// A name in a model's list of textures.
     ModelTexture(Name),
+    /// The same, of a model of the built-in mission that stands in for another.
+    BorrowedTexture(Name),
     /// An image or animation file, for a sprite.
     File(Name),
     Builtin(Builtin),
     /// Another material, blended by the vertices' opacity.
     Blended(MaterialId),
+    /// Another material, as if it were drawn so many times.
+    Layered(MaterialId, u16),
     /// Nothing at all: only fog shows on it.
     Clear,
     Font,
@@ -75,6 +79,7 @@ bitflags::bitflags! {
         const PING_PONG = 1 << 11;
         const SMOOTH_SHINE = 1 << 12;
         const STAND_IN = 1 << 13;
+        const FLY_THROUGH = 1 << 14;
     }
 }
 
@@ -90,6 +95,8 @@ pub(crate) struct Material {
     pub(crate) corona_style: u8,
     pub(crate) shine_exponent: f32,
     pub(crate) reflectivity: f32,
+    /// Until it is, it has no slot.
+    is_painted: bool,
     /// Which simulation paints it, if it is procedural.
     simulation: Option<u16>,
     frames: u16,
@@ -133,7 +140,9 @@ impl Material {
 /// Every material met so far.
 pub(crate) struct Materials {
     data: Arc<GameData>,
+    built_in: Option<GameData>,
     list: Vec<Material>,
+    unpainted: HashMap<MaterialId, stand_in::Design>,
     known: HashMap<Source, MaterialId>,
     /// With where each paints, and whether it is in the frame being built.
     simulations: Vec<(Simulation, Slot, bool)>,
@@ -149,7 +158,9 @@ impl Materials {
     pub(crate) fn new(data: Arc<GameData>) -> Self {
         let mut materials = Self {
             data,
+            built_in: None,
             list: Vec::new(),
+            unpainted: HashMap::new(),
             known: HashMap::new(),
             simulations: Vec::new(),
             texels_held: 0,
@@ -188,6 +199,12 @@ impl Materials {
 
     /// A material, noted as being in this frame.
     pub(crate) fn show(&mut self, id: MaterialId) -> Material {
+        if !self[id].is_painted
+            && let Some(design) = self.unpainted.remove(&id)
+        {
+            let slot = self.arrays.add(vec![stand_in::paint(design).with_mips()]);
+            self.list[usize::from(id)] = Material { slot, is_painted: true, ..self[id] };
+        }
         if let Some(index) = self[id].simulation {
             self.simulations[usize::from(index)].2 = true;
         }
@@ -200,7 +217,7 @@ impl Materials {
             if std::mem::take(shown)
                 && let Some(picture) = simulation.seek(time)
             {
-                self.arrays.replace(*slot, picture.with_mips());
+                self.arrays.replace(*slot, vec![picture]);
             }
         }
     }

@@ -91,7 +91,7 @@ mod tests {
     use adit_formats::table::Emitter;
 
     use super::*;
-    use crate::materials::stand_in::{self, Pattern};
+    use crate::materials::stand_in::{self, Design, Pattern};
 
     fn page(kinds: std::ops::RangeInclusive<u8>) -> Procedural {
         let emitter =
@@ -108,7 +108,7 @@ mod tests {
 
     #[test]
     fn the_picture_at_a_time_does_not_depend_on_what_was_shown_before() {
-        let base = stand_in::paint("pool", Pattern::Tread, glam::Vec3::ONE, 64);
+        let base = stand_in::paint(Design { seed: 1, pattern: Pattern::Tread, color: glam::Vec3::ONE, side: 64 });
         for (page, base) in [(page(0..=11), None), (page(1..=4), Some(&base))] {
             let direct = Simulation::new(&page, base).seek(0.5).unwrap();
             let mut wandering = Simulation::new(&page, base);

@@ -79,9 +79,16 @@ pub(crate) fn hue_of(name: &str, saturation: f32) -> Vec3 {
     1.0 - saturation * (0.5 + 0.5 * wheel)
 }
 
-/// Paints a stand-in. Its alpha is premultiplied.
-pub(crate) fn paint(name: &str, pattern: Pattern, color: Vec3, side: u32) -> Texels {
-    let seed = seed_of(name);
+/// All that it takes to paint a stand-in.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Design {
+    pub(crate) seed: u32,
+    pub(crate) pattern: Pattern,
+    pub(crate) color: Vec3,
+    pub(crate) side: u32,
+}
+
+pub(crate) fn paint(Design { seed, pattern, color, side }: Design) -> Texels {
     let tone = Dice::new(!seed).between(0.6, 0.8);
     let (fine, coarse) = (Clouds::new(seed, 4, 4), Clouds::new(!seed, 3, 3));
     Texels::painted([side; 2], |place| {
@@ -102,7 +109,7 @@ pub(crate) fn paint(name: &str, pattern: Pattern, color: Vec3, side: u32) -> Tex
             Pattern::Plasma => plasma(vein(0.14), color),
             Pattern::Glass => glass(place, color),
             Pattern::Clouds => (color * (0.25 + 2.0 * cloud * cloud)).extend(1.0),
-            Pattern::Sun => color.extend(1.0) * sun(place),
+            Pattern::Sun => color.extend(sun(place)),
         }
     })
 }
@@ -179,7 +186,7 @@ fn plasma(vein: f32, color: Vec3) -> Vec4 {
 fn glass(place: Vec2, color: Vec3) -> Vec4 {
     let diagonals = Vec2::new(place.x + place.y, 1.0 + place.x - place.y) * 4.0;
     let wire = smooth(0.44, 0.49, (diagonals.fract() - 0.5).abs().max_element());
-    (color * Vec3::new(0.3, 0.4, 0.45)).extend(1.0) * (0.14 + 0.3 * wire)
+    (color * Vec3::new(0.3, 0.4, 0.45)).extend(0.14 + 0.3 * wire)
 }
 
 fn sun(place: Vec2) -> f32 {
@@ -192,7 +199,8 @@ mod tests {
     use super::*;
 
     fn wall(name: &str) -> Texels {
-        paint(name, Pattern::of(name), color_of(name), USUAL_SIDE)
+        let (seed, pattern, color) = (seed_of(name), Pattern::of(name), color_of(name));
+        paint(Design { seed, pattern, color, side: USUAL_SIDE })
     }
 
     #[test]

@@ -1,6 +1,6 @@
 //! Pictures on their way to the GPU.
 
-use adit_formats::image::RgbaLevel;
+use adit_formats::image::{Image, PixelFormat, RgbaLevel};
 use glam::{Vec2, Vec4};
 
 /// The side of most of the game's textures, and of everything that is generated.
@@ -38,15 +38,6 @@ impl Texels {
 
     pub(crate) fn has_transparency(&self) -> bool {
         self.pixels.iter().any(|pixel| pixel[3] != u8::MAX)
-    }
-
-    pub(crate) fn premultiply(&mut self) {
-        for pixel in &mut self.pixels {
-            let alpha = u16::from(pixel[3]);
-            for channel in &mut pixel[..3] {
-                *channel = ((u16::from(*channel) * alpha + 127) / 255) as u8;
-            }
-        }
     }
 
     fn at(&self, x: u32, y: u32) -> [u8; 4] {
@@ -90,6 +81,40 @@ impl Texels {
     }
 }
 
+/// An image with every mipmap: those stored, then those that the game would make.
+pub(crate) fn mips_of(image: &Image) -> Vec<Texels> {
+    let format = image.format();
+    let size_of = |level: usize| [image.width(), image.height()].map(|side| (side >> level).max(1));
+    let count = image.width().max(image.height()).ilog2() as usize + 1;
+    let mut levels = image.stored_levels().to_vec();
+    for level in levels.len()..count {
+        let ([wide, high], [width, height]) = (size_of(level - 1), size_of(level));
+        let above = &levels[level - 1];
+        let at = |x: u32, y: u32| above[(y.min(high - 1) * wide + x.min(wide - 1)) as usize];
+        let blocks = (0..height).flat_map(|y| (0..width).map(move |x| (2 * x, 2 * y)));
+        let blocks = blocks.map(|(x, y)| [at(x, y), at(x + 1, y), at(x, y + 1), at(x + 1, y + 1)]);
+        levels.push(blocks.map(|block| floored_average(block, format)).collect());
+    }
+    let expand = |(level, stored): (usize, Vec<u16>)| {
+        let [width, height] = size_of(level);
+        Texels { width, height, pixels: stored.iter().map(|&texel| format.unpack(texel)).collect() }
+    };
+    levels.into_iter().take(count).enumerate().map(expand).collect()
+}
+
+/// The mean in the image's own few bits, rounded down. With one bit of alpha, holes count as black
+/// and it takes three to make a hole.
+fn floored_average(block: [u16; 4], format: PixelFormat) -> u16 {
+    let (block, smooth) = (block.map(|texel| format.unpack(texel)), format == PixelFormat::Argb4444);
+    let shift = if smooth { 4 } else { 3 };
+    let sum = |channel: usize| block.iter().map(|texel| texel[channel] >> shift).sum::<u8>();
+    let mut mean = std::array::from_fn(|channel| (sum(channel) / 4) << shift);
+    if !smooth && block.iter().filter(|texel| texel[3] == 0).count() >= 3 {
+        mean = [0; 4];
+    }
+    format.pack(mean)
+}
+
 /// Averages two channels at a time, each in half of a word.
 fn average([a, b, c, d]: [[u8; 4]; 4]) -> [u8; 4] {
     const ALTERNATE: u32 = 0x00FF_00FF;
@@ -108,4 +133,20 @@ pub(crate) fn bytes(color: Vec4) -> [u8; 4] {
 
 pub(crate) fn unit_color([red, green, blue, alpha]: [u8; 4]) -> Vec4 {
     Vec4::new(red.into(), green.into(), blue.into(), alpha.into()) / 255.0
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn made_mipmaps_round_down_and_take_three_holes_to_make_one() {
+        let [dim, red, hole] = [[8, 0, 0, 255], [255, 0, 0, 255], [0; 4]];
+        let mip = |block: [[u8; 4]; 4]| {
+            mips_of(&Image::from_rgba("", PixelFormat::Argb1555, 2, 2, &block).unwrap())[1].pixels[0]
+        };
+        assert_eq!(mip([dim, dim, dim, [0, 0, 0, 255]]), [0, 0, 0, 255]);
+        assert_eq!(mip([red, red, hole, hole]), [123, 0, 0, 255]);
+        assert_eq!(mip([red, hole, hole, hole]), hole);
+    }
 }

@@ -5,6 +5,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use adit_formats::model as oof;
+use adit_scene::Object;
 use glam::{Affine3A, Vec3};
 
 use crate::Result;
@@ -32,8 +33,6 @@ pub(crate) struct Part {
 pub(crate) enum Rig {
     #[default]
     Rigid,
-    /// Turns slowly about its upright axis.
-    Spinning,
     /// Rolls up to this height as the frame goes from 0 to 1.
     Shutter(f32),
     Keyed(Arc<oof::Model>),
@@ -63,15 +62,22 @@ pub(crate) struct Model {
 
 impl Model {
     /// Where each submodel is.
-    pub(crate) fn pose(&self, frame: f32, time: f32) -> Vec<Affine3A> {
+    pub(crate) fn pose(&self, object: &Object, frame: f32, time: f32) -> Vec<Affine3A> {
         match &self.rig {
             Rig::Rigid => vec![Affine3A::IDENTITY],
-            Rig::Spinning => vec![Affine3A::from_rotation_y(time)],
             Rig::Shutter(top) => {
                 let squeeze = Affine3A::from_scale(Vec3::new(1.0, 1.0 - frame, 1.0));
                 vec![Affine3A::from_translation(Vec3::Y * top * frame) * squeeze]
             }
-            Rig::Keyed(model) => model.pose(frame, time),
+            Rig::Keyed(model) => match object.part.filter(|&part| part < model.submodels.len()) {
+                Some(part) => {
+                    // The other submodels shrink to nothing.
+                    let mut pose = vec![Affine3A::ZERO; model.submodels.len()];
+                    pose[part] = Affine3A::IDENTITY;
+                    pose
+                }
+                None => model.pose_aiming(frame, time, &object.turrets),
+            },
         }
     }
 }

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use adit_formats::model::{self as oof, Role};
 use adit_level::{Level, LitModelFace};
+use adit_scene::Name;
 use glam::Vec2;
 
 use super::build::{ModelBuilder, Ornament, Rig};
@@ -42,6 +43,7 @@ impl<'a> Baked<'a> {
 pub(super) fn build(
     model: &Arc<oof::Model>,
     baked: Option<Baked<'_>>,
+    textures: fn(Name) -> Source,
     atlas: &Atlas,
     materials: &mut Materials,
 ) -> ModelBuilder {
@@ -63,7 +65,7 @@ pub(super) fn build(
                 let points =
                     face.corners.iter().map(|corner| part.vertices[corner.vertex].position);
                 let half_width = area_and_centroid(points).0.sqrt() / 2.0;
-                let material = material_of(model, part, face, materials);
+                let material = material_of(model, part, face, textures, materials);
                 builder.ornaments.push(Ornament { submodel, half_width, material, glow: None });
             }
             _ => {
@@ -74,7 +76,7 @@ pub(super) fn build(
                         let lightmap_uv = atlas.on_page(page, uv.unwrap_or_default());
                         Vertex { owner: submodel as u16, ..vertex(part, face, corner, lightmap_uv) }
                     });
-                    let material = material_of(model, part, face, materials);
+                    let material = material_of(model, part, face, textures, materials);
                     builder.polygon(materials, material, corners);
                 }
             }
@@ -105,11 +107,12 @@ fn material_of(
     model: &oof::Model,
     part: &oof::Submodel,
     face: &oof::Face,
+    textures: fn(Name) -> Source,
     materials: &mut Materials,
 ) -> MaterialId {
     let material = match face.material {
         oof::Material::Texture(index) => {
-            materials.get(Source::ModelTexture(model.textures[index].as_str().into()))
+            materials.get(textures(model.textures[index].as_str().into()))
         }
         oof::Material::Colour(_) => Materials::WHITE,
     };

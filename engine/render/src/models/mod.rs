@@ -15,7 +15,7 @@ use glam::Vec3;
 
 use crate::Result;
 use crate::gpu::Gpu;
-use crate::materials::{MaterialId, Materials, Source};
+use crate::materials::{Materials, Source};
 use crate::stage::Stage;
 use build::{Model, Rig};
 use keyed::Baked;
@@ -23,18 +23,23 @@ pub use mesh::{Mesh, Paint};
 
 pub(crate) type ModelId = usize;
 
-#[derive(Clone, Copy)]
+/// The shots that are not models.
+const FLAT_SHOTS: WeaponFlags =
+    WeaponFlags::LOOK_IS_IMAGE.union(WeaponFlags::LOOK_IS_ANIMATION).union(WeaponFlags::RING);
+
+#[derive(Clone)]
 pub(crate) enum Body {
     /// The full model, then the medium and low ones with the depths from which they are used.
     Model(ModelId, [Option<(ModelId, f32)>; 2]),
-    /// A model of radius 1, with its usual size and its colour.
+    /// A model to be scaled, with its usual radius and its colour.
     StandIn(ModelId, f32, Vec3),
     /// A shot that is a sprite.
     Picture {
-        material: MaterialId,
+        /// A file, or `None` for a blob in the colour of its light.
+        picture: Option<Name>,
         half_width: f32,
         opacity: f32,
-        additive: bool,
+        flags: WeaponFlags,
     },
     Invisible,
 }
@@ -72,7 +77,8 @@ pub(crate) struct Models {
     known: HashMap<Key, usize>,
     /// By lower-case file name.
     files: HashMap<String, Option<ModelId>>,
-    stand_ins: HashMap<ObjectClass, ModelId>,
+    /// By their file in the built-in mission, if they have one.
+    stand_ins: HashMap<Option<&'static str>, ModelId>,
     pub(crate) stood_in: BTreeSet<String>,
 }
 
@@ -107,7 +113,7 @@ impl Models {
         name: &str,
         model: &Arc<adit_formats::model::Model>,
     ) -> Result<()> {
-        let builder = keyed::build(model, None, &shop.stage.atlas, shop.materials);
+        let builder = keyed::build(model, None, Source::ModelTexture, &shop.stage.atlas, shop.materials);
         let model = self.push(builder.finish(shop.gpu, Some(model.reach()))?);
         self.name_model(name, model);
         Ok(())
@@ -179,17 +185,15 @@ impl Models {
                 })
             }
             Look::Weapon(name) if let Some(page) = data.weapon(name) => {
+                let is_picture = page.flags.intersects(FLAT_SHOTS - WeaponFlags::RING);
                 let plain = if page.flags.contains(WeaponFlags::INVISIBLE) {
                     Some(Appearance::of(Body::Invisible))
-                } else if page
-                    .flags
-                    .intersects(WeaponFlags::LOOK_IS_IMAGE | WeaponFlags::LOOK_IS_ANIMATION)
-                {
+                } else if page.flags.intersects(FLAT_SHOTS) || data.model(&page.look).is_none() {
                     Some(Appearance::of(Body::Picture {
-                        material: shop.materials.get(Source::File(page.look.as_str().into())),
+                        picture: Some(page.look.as_str().into()).filter(|_| is_picture),
                         half_width: page.radius,
                         opacity: page.opacity,
-                        additive: page.flags.contains(WeaponFlags::ADDITIVE),
+                        flags: page.flags,
                     }))
                 } else {
                     model(&page.look, alone)?
@@ -223,7 +227,7 @@ impl Models {
         let Some(file) = named(file) else { return Ok(None) };
         let mut id = None;
         if let Some(model) = self.data.model(file) {
-            let builder = keyed::build(&model, None, &shop.stage.atlas, shop.materials);
+            let builder = keyed::build(&model, None, Source::ModelTexture, &shop.stage.atlas, shop.materials);
             id = Some(self.push(builder.finish(shop.gpu, self.data.model_reach(file))?));
         }
         self.files.insert(file.to_ascii_lowercase(), id);
@@ -237,12 +241,12 @@ impl Models {
         appearance: &mut Appearance,
         placed: usize,
     ) -> Result<()> {
-        if let (Shading::Lightmapped, Body::Model(shared, _)) =
-            (appearance.shading, appearance.body)
+        if let (Shading::Lightmapped, &Body::Model(shared, _)) =
+            (appearance.shading, &appearance.body)
             && let Model { rig: Rig::Keyed(model), radius, .. } = &self.list[shared]
             && let Some(baked) = Baked::of(&shop.stage.level, placed, model)
         {
-            let builder = keyed::build(model, Some(baked), &shop.stage.atlas, shop.materials);
+            let builder = keyed::build(model, Some(baked), Source::ModelTexture, &shop.stage.atlas, shop.materials);
             let own = builder.finish(shop.gpu, Some(*radius))?;
             appearance.body = Body::Model(self.push(own), [None; 2]);
         }
@@ -261,13 +265,21 @@ impl Models {
             let model = self.upload_mesh(shop, &mesh, Rig::Shutter(top))?;
             return Ok(Appearance::of(Body::Model(model, [None; 2])));
         }
-        if !self.stand_ins.contains_key(&class) {
-            let rig = if class == ObjectClass::PowerUp { Rig::Spinning } else { Rig::Rigid };
-            let model = self.upload_mesh(shop, &stand_in::shape(class), rig)?;
-            self.stand_ins.insert(class, model);
+        let (file, radius, color) = stand_in::choose(class, name);
+        if !self.stand_ins.contains_key(&file) {
+            let model = match file.and_then(|file| shop.materials.built_in().model(file)) {
+                Some(model) => {
+                    let (textures, atlas) = (Source::BorrowedTexture, &shop.stage.atlas);
+                    let builder = keyed::build(&model, None, textures, atlas, shop.materials);
+                    self.push(builder.finish(shop.gpu, Some(model.reach()))?)
+                }
+                None => self.upload_mesh(shop, &stand_in::lump(), Rig::Rigid)?,
+            };
+            self.stand_ins.insert(file, model);
         }
-        let (radius, color) = stand_in::size_and_color(class, name);
-        Ok(Appearance::of(Body::StandIn(self.stand_ins[&class], radius, color)))
+        let page = self.data.generic(name).filter(|_| matches!(object.look, Look::Generic(_)));
+        let body = Body::StandIn(self.stand_ins[&file], radius, color);
+        Ok(Appearance { light: page.map(|page| page.light), ..Appearance::of(body) })
     }
 
     fn upload_mesh(&mut self, shop: &mut Workshop<'_>, mesh: &Mesh, rig: Rig) -> Result<ModelId> {

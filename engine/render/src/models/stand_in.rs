@@ -1,4 +1,4 @@
-//! Simple shapes for objects whose models are not mounted.
+//! What is drawn for objects whose models are not mounted.
 
 use adit_level::{Bounds, Room};
 use adit_scene::{Object, ObjectClass};
@@ -7,26 +7,24 @@ use glam::{Affine3A, Vec2, Vec3, Vec4};
 use super::mesh::{Mesh, Paint};
 use crate::materials::stand_in::hue_of;
 
-/// The radius and colour of a class's stand-in.
-pub(super) fn size_and_color(class: ObjectClass, name: &str) -> (f32, Vec3) {
+/// What stands in for an object: a model of the built-in mission, its radius and its tint.
+pub(super) fn choose(class: ObjectClass, name: &str) -> (Option<&'static str>, f32, Vec3) {
+    let mentions = |word| name.to_ascii_lowercase().contains(word);
     match class {
-        ObjectClass::PowerUp => (2.0, hue_of(name, 0.8)),
-        ObjectClass::Robot => (5.0, Vec3::new(1.0, 0.55, 0.45)),
-        ObjectClass::Ship => (6.6, Vec3::new(0.8, 0.85, 1.0)),
-        ObjectClass::Weapon => (1.0, Vec3::ONE),
-        ObjectClass::Door => (1.0, Vec3::splat(0.5)),
-        _ => (2.0, hue_of(name, 0.2)),
+        ObjectClass::PowerUp if mentions("shield") => (Some("adit-shield.oof"), 2.5, Vec3::ONE),
+        ObjectClass::PowerUp if mentions("energy") => (Some("adit-energy.oof"), 2.5, Vec3::ONE),
+        ObjectClass::PowerUp if mentions("key") => (Some("adit-key.oof"), 2.5, Vec3::ONE),
+        ObjectClass::PowerUp => (Some("adit-concussion.oof"), 2.5, hue_of(name, 0.45)),
+        ObjectClass::Robot => (Some("adit-digger.oof"), 5.0, hue_of(name, 0.25)),
+        ObjectClass::Ship => (Some("adit-ship.oof"), 6.6, Vec3::ONE),
+        ObjectClass::Weapon => (None, 1.0, Vec3::ONE),
+        _ => (None, 2.0, hue_of(name, 0.2)),
     }
 }
 
-/// A shape within the unit sphere: a ring of points, joined to one point at each end.
-pub(super) fn shape(class: ObjectClass) -> Mesh {
-    let (sides, ring, ends) = match class {
-        ObjectClass::Ship | ObjectClass::Weapon => (4, Vec3::new(0.8, 0.22, -0.5), [1.0, -0.3]),
-        ObjectClass::PowerUp => (4, Vec3::new(0.65, 1.0, 0.0), [0.65, -0.65]),
-        ObjectClass::Robot => (6, Vec3::new(0.95, 0.7, -0.2), [0.8, -0.7]),
-        _ => (8, Vec3::new(0.9, 0.9, 0.0), [0.7, -0.7]),
-    };
+/// A shape for what could be anything: a ring of points, joined to one point at each end.
+pub(super) fn lump() -> Mesh {
+    let (sides, ring, ends) = (8, Vec3::new(0.9, 0.9, 0.0), [0.7, -0.7]);
     let on_ring = |side: u32| {
         let turn = std::f32::consts::TAU * (side % sides) as f32 / sides as f32;
         Vec2::from_angle(turn).extend(1.0) * ring

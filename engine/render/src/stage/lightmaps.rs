@@ -36,29 +36,35 @@ impl Atlas {
         let (areas, size) =
             pack(&sizes, gpu.max_side().min(MAX_SIDE)).ok_or(Error::TooLarge("lightmaps"))?;
 
-        let mut texels = vec![[0; 4]; size.element_product() as usize];
-        let mut paint = |area: usize, texel: &dyn Fn(usize) -> [u8; 4]| {
+        let texture = buffers::plain_texture(gpu, size.to_array());
+        let format = PixelFormat::Argb1555;
+        let colors: Vec<_> = (0..=u16::MAX).map(|stored| format.unpack(stored)).collect();
+        let (mut texels, mut staged) = (Vec::new(), 0);
+        let mut paint = |area: usize, stored: &[u16]| {
             let Area { corner, size: extent } = areas[area];
-            for y in 0..extent.y + 2 * BORDER {
-                let from = y.saturating_sub(BORDER).min(extent.y - 1) * extent.x;
-                let to = (corner.y - BORDER + y) * size.x + corner.x - BORDER;
-                for x in 0..extent.x + 2 * BORDER {
-                    let column = x.saturating_sub(BORDER).min(extent.x - 1);
-                    texels[(to + x) as usize] = texel((from + column) as usize);
+            let Some(stored) = stored.get(..extent.element_product() as usize) else {
+                return Ok(());
+            };
+            let rows = stored.chunks(extent.x as usize);
+            let (top, bottom) = (rows.clone().take(1), rows.clone().next_back());
+            texels.clear();
+            for row in top.chain(rows).chain(bottom) {
+                for part in [&row[..1], row, &row[row.len() - 1..]] {
+                    texels.extend(part.iter().map(|&texel| colors[usize::from(texel)]));
                 }
             }
+            let (corner, width) = ((corner - BORDER).extend(0), extent.x + 2 * BORDER);
+            gpu.write_texels(&texture, corner.to_array(), 0, width, texels.as_flattened());
+            gpu.note_staged(&mut staged, texels.len())
         };
-        paint(WHITE, &|_| [u8::MAX; 4]);
-        paint(TERRAIN, &|cell| {
-            let [_, red, green, blue] = &level.terrain.light;
-            let format = PixelFormat::Argb1555;
-            format.unpack(format.pack([red[cell], green[cell], blue[cell], u8::MAX]))
-        });
+        paint(WHITE, &[u16::MAX])?;
+        let [_, red, green, blue] = &level.terrain.light;
+        let ground = |cell: usize| format.pack([red[cell], green[cell], blue[cell], u8::MAX]);
+        paint(TERRAIN, &Vec::from_iter((0..terrain::SIDE * terrain::SIDE).map(ground)))?;
         for (area, page) in (FIRST_PAGE..).zip(pages) {
-            let stored = |index: usize| page.texels.get(index).copied().unwrap_or(0);
-            paint(area, &|index| PixelFormat::Argb1555.unpack(stored(index)));
+            paint(area, &page.texels)?;
         }
-        let view = buffers::plain_texture(gpu, size.to_array(), &texels);
+        let view = texture.create_view(&Default::default());
         Ok(Self { view, size: size.as_vec2(), areas })
     }
 

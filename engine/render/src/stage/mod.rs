@@ -17,7 +17,7 @@ use wgpu::BufferUsages;
 use crate::gpu::Gpu;
 use crate::gpu::buffers::{Stream, Table};
 use crate::gpu::layout::{Row, Vertex};
-use crate::materials::{Materials, Source, Usage};
+use crate::materials::{Materials, Source, Traits, Usage};
 use crate::{Error, Result, Seen};
 use ground::Ground;
 use lightmaps::Atlas;
@@ -91,6 +91,7 @@ impl Stage {
                     face.portal.is_none_or(|p| portal_is_drawn(&unchanged, number, room, p));
                 stage.dress((number, index), shown, materials, &mut vertices);
             }
+            materials.arrays.upload_batch(gpu)?;
         }
         stage.vertices = Stream::holding(gpu, BufferUsages::VERTEX, &vertices, "faces")?;
         stage.upload_highlights(gpu)?;
@@ -171,10 +172,16 @@ impl Stage {
             return;
         }
         let usage = if face.portal.is_some() { Usage::Pane } else { Usage::Wall };
-        let material = match shown {
+        let mut material = match shown {
             true => materials.get(Source::Page(self.texture_of(key, face), usage)),
             false => Materials::CLEAR,
         };
+        if room.mirror_face == Some(index) && materials[material].is(Traits::MAY_MIRROR) {
+            // The game draws the named face again for every face that has its texture.
+            let alike = room.faces.iter().filter(|other| other.texture == face.texture).count();
+            let coats = u16::try_from(alike + 1).unwrap_or(u16::MAX);
+            material = materials.get(Source::Layered(material, coats));
+        }
         let face_number = self.rooms[number].first_face_number + index as u32;
         let RoomShape { faces, smooth_faces, .. } = &mut self.rooms[number];
         let shape = &mut faces[index];

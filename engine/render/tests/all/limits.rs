@@ -102,3 +102,23 @@ fn numbers_that_are_not_finite_cost_only_the_faces_that_have_them() {
     let image = shoot(&mut Props::new().renderer(level), &scene_at(1.0, 0));
     assert!(count(&image, RED) > 500 && count(&image, BLUE) > 200);
 }
+
+#[test]
+fn a_picture_too_large_for_multisampling_is_drawn_without() {
+    let mut renderer = Props::new().renderer(corridor(&["red"]).build().unwrap());
+    let (mut scene, mut settings) = (scene_at(-100.0, 0), linear());
+    scene.camera.orientation = adit_scene::orientation(180.0, 0.0, 0.0);
+    settings.multisample = true;
+    renderer.draw_offscreen(&scene, &settings, [3840, 2400]).unwrap();
+    GPU.wait().unwrap();
+}
+
+#[test]
+fn a_stand_in_that_is_painted_late_looks_like_one_painted_at_once() {
+    let names: Vec<_> = (0..300).map(|number| format!("wall {number}")).collect();
+    let names: Vec<_> = names.iter().map(String::as_str).collect();
+    let scene = scene_at(299.0 * 40.0 + 1.0, 299);
+    let late = shoot(&mut Props::new().renderer(corridor(&names).build().unwrap()), &scene);
+    let level = corridor(&["wall 299"; 300]).build().unwrap();
+    assert_eq!(shoot(&mut Props::new().renderer(level), &scene).pixels, late.pixels);
+}

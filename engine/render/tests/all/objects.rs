@@ -4,12 +4,12 @@ use std::sync::Arc;
 
 use adit_assets::GameData;
 use adit_formats::model::{
-    Corner, Face, Material, Model, PositionKey, PositionTrack, RotationTrack, Submodel, Vertex,
+    Corner, Face, Material, Model, PositionKey, PositionTrack, RotationKey, RotationTrack, Submodel, Vertex,
 };
 use adit_formats::table::{DoorPage, GenericPage};
 use adit_level::{Door, LightGrid, LitModelFace};
 use adit_render::Renderer;
-use adit_scene::{Camera, Look, Object, Scene, orientation};
+use adit_scene::{Camera, Look, Object, ObjectClass, Scene, Turret, orientation};
 use adit_vfs::{Mount, Vfs};
 use glam::{Mat3, Vec2, Vec3};
 
@@ -129,4 +129,49 @@ fn the_real_ship_is_drawn_with_its_own_textures_by_way_of_its_page() {
     // The patch holds every texture but the one for the player's colour.
     let stand_ins = renderer.stand_ins();
     assert!(stand_ins.models.is_empty() && stand_ins.textures.iter().eq(["multicolor"]));
+}
+
+#[test]
+fn a_turret_turns_and_debris_is_one_submodel_about_its_pivot() {
+    let mut model = Model::parse(&slab(4.0, "red", Vec3::Y)).unwrap().value;
+    model.textures.push("green".into());
+    let mut gun = model.submodels[0].clone();
+    gun.faces[0].material = Material::Texture(1);
+    (gun.parent, gun.offset, gun.properties) = (Some(0), Vec3::X * 10.0, "$fov=360,1,1".into());
+    let key = |frame| RotationKey { frame, axis: Vec3::Y, angle: 0 };
+    gun.rotation = RotationTrack::new(0, 10, vec![key(0), key(10)]);
+    model.submodels.push(gun);
+    let mut props = Props::new();
+    props.files.push(("tank.oof".into(), model.to_bytes().unwrap()));
+    let mut renderer = props.renderer(corridor(&["black"]).build().unwrap());
+    let mut scene = scene_at(1.0, 0);
+    scene.objects.push(ahead(Look::Model("tank.oof".into()), 25.0, 0));
+    let mut seen = |scene: &Scene| {
+        let image = shoot(&mut renderer, scene);
+        (middle(&image), count(&image, GREEN) > 0, count(&image, RED) > 0)
+    };
+    assert_eq!(seen(&scene), (RED, true, true));
+    scene.objects[0].turrets.push(Turret::new(1, 0.5));
+    assert_eq!(seen(&scene), (RED, false, true));
+    scene.objects[0].part = Some(1);
+    assert_eq!(seen(&scene), (GREEN, true, false));
+}
+
+#[test]
+fn the_built_in_models_stand_in_for_ships_robots_and_power_ups() {
+    let mut renderer = Props::new().renderer(corridor(&["black"]).build().unwrap());
+    let mut triangles = |class, name: &str| {
+        let mut scene = scene_at(1.0, 0);
+        scene.objects.push(ahead(Look::Generic(name.into()), 15.0, 0));
+        scene.objects[0].class = class;
+        assert!(count(&shoot(&mut renderer, &scene), BLACK) < 64 * 48 - 10);
+        renderer.stats().triangles
+    };
+    let lump = triangles(ObjectClass::Other, "crate");
+    assert!(triangles(ObjectClass::Ship, "Pyro-GL") > lump);
+    assert!(triangles(ObjectClass::Robot, "Tubbs") > lump);
+    for name in ["Shield", "Energy", "Gold key", "Homing"] {
+        assert!(triangles(ObjectClass::PowerUp, name) > lump, "{name}");
+    }
+    assert!(renderer.stand_ins().textures.is_empty());
 }

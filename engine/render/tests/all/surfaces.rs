@@ -172,9 +172,9 @@ fn moving_lights_add_to_the_lightmap_up_to_the_texture_and_only_within_their_con
         Light::new(Vec3::ZERO, 80.0, vec3(1.0, 0.0, 4.0)),
         Light::headlight(Vec3::ZERO, Vec3::NEG_Z),
     ];
-    assert_color(middle(&shoot(&mut renderer, &scene)), [0.75, 0.0, 1.0]);
+    assert_color(middle(&shoot(&mut renderer, &scene)), [0.75 - 0.5 / 31.0, 0.0, 1.0]);
     scene.lights = vec![Light::headlight(Vec3::ZERO, Vec3::Z)];
-    assert_color(middle(&shoot(&mut renderer, &scene)), [1.0 - 20.0 / 150.0; 3]);
+    assert_color(middle(&shoot(&mut renderer, &scene)), [1.0 - 20.0 / 150.0 - 0.5 / 31.0; 3]);
 }
 
 #[test]
@@ -190,8 +190,10 @@ fn a_mirror_shows_what_is_behind_the_viewer_and_nothing_behind_itself() {
     builder.mirror(0, "mirror");
     let mut renderer = props.renderer(builder.build().unwrap());
     let image = shoot(&mut renderer, &scene_at(0.0, 0));
-    assert_color(pixel(&image, 36, 24), [1.0, 0.25, 0.25]);
-    assert_color(pixel(&image, 28, 24), [0.25; 3]);
+    // The named face is drawn twice.
+    let cover = 1.0 - 0.75 * 0.75;
+    assert_color(pixel(&image, 36, 24), [1.0, cover, cover]);
+    assert_color(pixel(&image, 28, 24), [cover; 3]);
     assert_eq!(pixel(&image, 2, 24), BLACK);
 
     let mut settings = linear();
@@ -218,10 +220,18 @@ fn the_alpha_of_a_4444_wall_is_shininess_and_not_opacity() {
 fn a_lamp_has_a_corona_from_afar_unless_something_hides_it() {
     let mut props = Props::new();
     props.texture("lamp", TextureFlags::LIGHT, |_| BLACK).emission = vec3(0.0, 8.0, 0.0);
-    for (eye, hidden, glows) in [(1.0, false, true), (1.0, true, false), (85.0, false, false)] {
+    props.texture("glass", TextureFlags::TRANSLUCENT, |_| BLACK).opacity = 0.1;
+    props.texture("mist", TextureFlags::FLY_THROUGH, |_| BLACK).opacity = 0.1;
+    for (eye, between, glows) in [
+        (1.0, None, true),
+        (1.0, Some("black"), false),
+        (1.0, Some("glass"), false),
+        (1.0, Some("mist"), true),
+        (85.0, None, false),
+    ] {
         let mut shape = tube(0.0, 100.0, "black").panel(&square(1.0, 99.0), "lamp");
-        if hidden {
-            shape = shape.panel(&square(0.1, 50.0), "black");
+        if let Some(texture) = between {
+            shape = shape.panel(&square(0.1, 50.0), texture);
         }
         let mut builder = Builder::new("Lamp");
         builder.room(shape);
