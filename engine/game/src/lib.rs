@@ -22,6 +22,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod automap;
 mod error;
 mod game;
 pub mod hud;
@@ -31,6 +32,7 @@ mod replay;
 mod sound_numbers;
 mod soundscape;
 
+pub use automap::{Automap, MapView};
 pub use error::{Error, Result};
 pub use game::{
     Game, Progress, Recording, Results, SavedGame, ScriptSources, Setup, mend_boa, script_search,

@@ -137,6 +137,7 @@ impl Game {
         let world = entry.world(&loaded)?;
         self.change_world(loaded, world);
         (self.state.entry, self.state.deaths, self.restores) = (entry, 0, 0);
+        self.state.automap = Default::default();
         self.attach_scripts()?;
         self.world.start();
         Ok(())

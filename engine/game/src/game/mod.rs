@@ -22,7 +22,7 @@ pub use self::recording::Recording;
 pub use self::saved::SavedGame;
 use self::scripting::Scripting;
 pub use self::scripting::{ScriptSources, script_search};
-use crate::{MessageLog, Recorder, Result};
+use crate::{Automap, MessageLog, Recorder, Result};
 
 /// Is told how many parts of a long task are done, and of how many.
 pub type Progress = dyn Fn(usize, usize) + Send + Sync;
@@ -51,6 +51,7 @@ struct State {
     steps: u64,
     /// In this level.
     deaths: u32,
+    automap: Automap,
 }
 
 /// A mission in play.
@@ -104,7 +105,7 @@ impl Game {
     /// A new game at a level that `mounts` has loaded. The first step starts its script.
     pub fn new(mounts: Mounts, loaded: LoadedLevel, setup: &Setup) -> Result<Self> {
         let (first_level, entry) = (loaded.name.clone(), Entry::first(&setup.settings, &loaded));
-        let state = State { first_level, entry, steps: 0, deaths: 0 };
+        let state = State { first_level, entry, steps: 0, deaths: 0, automap: Automap::default() };
         let mut game = Self::without_scripts(mounts, loaded, state, setup)?;
         game.announce_level();
         game.attach_scripts()?;
@@ -176,6 +177,11 @@ impl Game {
         &self.messages
     }
 
+    /// What the pilot has seen of the level.
+    pub fn automap(&self) -> &Automap {
+        &self.state.automap
+    }
+
     /// Runs the level for a sixtieth of a second, and returns what happened. Once the level has an
     /// [outcome](World::outcome) this does nothing, until [`Self::go_on`].
     pub fn step(&mut self, controls: &Controls) -> Vec<Happening> {
@@ -186,6 +192,7 @@ impl Game {
         let has_died = happenings.contains(&Happening::PlayerDied);
         self.state.deaths = self.state.deaths.saturating_add(has_died.into());
         self.messages.follow(&self.world, &happenings);
+        self.state.automap.follow(&self.world);
         self.record(&happenings);
         happenings
     }

@@ -183,13 +183,14 @@ impl<'a> Replay<'a> {
             energy: status.energy.into(),
             fuel: status.fuel,
             stores: missiles.map(|count| format!("Missiles {count}")).into_iter().collect(),
+            ..Gauges::default()
         };
         Hud {
             gauges: (state.viewer() == state.ship()).then_some(gauges),
             lines: state.hud_lines().map(shown).collect(),
             banner: state.lasting_text().map(shown),
             caption: state.caption().map(str::to_owned),
-            goals: Vec::new(),
+            ..Hud::default()
         }
     }
 }

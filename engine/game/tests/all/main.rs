@@ -1,6 +1,8 @@
 //! Playing, saving, recording, replaying and hearing missions.
 
+mod automap;
 mod campaign;
+mod hud;
 mod recording;
 mod replaying;
 mod saving;

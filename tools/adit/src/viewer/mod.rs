@@ -4,7 +4,6 @@
 mod captures;
 mod help;
 mod menu_keys;
-mod page;
 mod preferences;
 mod settings;
 mod views;
@@ -13,7 +12,7 @@ use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use adit_game::Soundscape;
-use adit_game::hud::{Hud, panel, wrap};
+use adit_game::hud::{Hud, Page, panel, wrap};
 use adit_render::Renderer;
 use adit_scene::{Anchor, Camera, Overlay, Scene};
 use adit_window::{
@@ -25,7 +24,6 @@ use glam::{Vec2, Vec3};
 
 pub(crate) use self::captures::Captures;
 pub(crate) use self::menu_keys::MenuKey;
-pub(crate) use self::page::{Page, Row};
 pub(crate) use self::preferences::Preferences;
 pub(crate) use self::settings::WindowArgs;
 use self::views::Views;
@@ -53,6 +51,8 @@ pub(crate) struct Viewer {
     pub(crate) paused: bool,
     /// A menu or the like, which covers the HUD, stops time and takes the keys.
     pub(crate) page: Option<Page>,
+    /// Whether the scene is the automap, which stops time and takes the ship's controls.
+    pub(crate) shows_map: bool,
     preferences: Preferences,
     /// None if the file could not be read, so that it is not overwritten.
     preferences_file: Option<PathBuf>,
@@ -77,6 +77,8 @@ pub(crate) struct Frame {
     pub(crate) actions: Vec<Action>,
     /// What was pressed of the keys that work a page.
     pub(crate) menu_keys: Vec<MenuKey>,
+    /// The ship's controls, if they do not fly the ship.
+    pub(crate) controls: Controls,
 }
 
 /// The ship's controls as the player has them.
@@ -113,6 +115,7 @@ impl Viewer {
             captures: Captures::new(&arguments.save_to, options),
             paused: arguments.paused,
             page: None,
+            shows_map: false,
             preferences: Preferences::default(),
             preferences_file: settings::settings_file("settings.json"),
             group,
@@ -174,7 +177,7 @@ impl Viewer {
 
     /// Whether time stands still.
     pub(crate) fn is_halted(&self) -> bool {
-        self.paused || self.shows_help || self.page.is_some()
+        self.paused || self.shows_help || self.page.is_some() || self.shows_map
     }
 
     pub(crate) fn free_camera(&self) -> Option<Camera> {
@@ -204,7 +207,7 @@ impl Viewer {
 
     /// Waits until a frame is due, and takes in what the player did. `None` means leave.
     pub(crate) fn next_frame(&mut self, world: &World) -> Option<Frame> {
-        let is_still = self.is_halted() && self.free.is_none();
+        let is_still = self.is_halted() && self.free.is_none() && !self.shows_map;
         let shortest = if is_still { PAUSED_FRAME } else { SHORTEST_FRAME };
         std::thread::sleep(shortest.saturating_sub(self.frame_start.elapsed()));
         self.poll(world)
@@ -237,12 +240,12 @@ impl Viewer {
         let flies_ship = self.group == Group::Play && !self.is_halted();
         // Input that steers nothing is used up, so that it does not come late.
         if self.free.is_some() || !flies_ship {
-            let controls = controls(&self.input.step(frame.seconds));
-            let free = self.free.as_mut().filter(|_| self.page.is_none());
-            free.into_iter().for_each(|free| free.fly(world, &controls, frame.seconds));
+            frame.controls = controls(&self.input.step(frame.seconds));
+            let free = self.free.as_mut().filter(|_| self.page.is_none() && !self.shows_map);
+            free.into_iter().for_each(|free| free.fly(world, &frame.controls, frame.seconds));
         }
         let is_covered = self.shows_help || self.page.is_some();
-        self.window.capture_mouse(!is_covered && (flies_ship || self.free.is_some()));
+        self.window.capture_mouse(!is_covered && (flies_ship || self.free.is_some() || self.shows_map));
         self.sound.mixer().set_paused(self.is_halted());
         Some(frame)
     }
@@ -312,11 +315,12 @@ impl Viewer {
         let overlay: &mut Vec<Overlay> = &mut scene.overlay;
         match &self.page {
             _ if self.shows_help => overlay.clear(),
+            None if self.shows_map => {}
             Some(page) => {
                 overlay.clear();
-                page.draw(overlay);
+                page.draw_on(overlay, self.window.size());
             }
-            None if self.shows_hud => hud.draw(overlay),
+            None if self.shows_hud => hud.draw_on(overlay, self.window.size()),
             None => overlay.clear(),
         }
         if (self.shows_hud || self.page.is_some()) && !self.shows_help {

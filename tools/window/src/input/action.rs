@@ -110,6 +110,9 @@ actions! {
     Play {
         SaveGame "save-game" "Save the game" = "K";
         LoadGame "load-game" "Load the last save" = "L";
+        Automap "automap" "Automap" = "M, Pad leftstick";
+        Messages "messages" "Message log" = "N";
+        Mirror "mirror" "Small rear view" = "V";
     }
 }
 

@@ -3,10 +3,11 @@
 use std::ops::RangeInclusive;
 use std::path::PathBuf;
 
+use adit_game::hud::{Page, Row};
 use adit_game::Results;
 use adit_world::Outcome;
 
-use crate::viewer::{MenuKey, Page, Preferences, Row};
+use crate::viewer::{MenuKey, Preferences};
 
 const DIFFICULTIES: [&str; 5] = ["Trainee", "Rookie", "Hotshot", "Ace", "Insane"];
 

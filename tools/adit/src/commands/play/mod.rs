@@ -2,6 +2,7 @@
 
 mod headless;
 mod menu;
+mod panel;
 mod route;
 mod run;
 mod scripts;

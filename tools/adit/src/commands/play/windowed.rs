@@ -2,17 +2,17 @@
 
 use std::path::{Path, PathBuf};
 
-use adit_game::hud::{Hud, panel, wrap};
+use adit_game::hud::Hud;
 use adit_game::{Game, SavedGame};
-use adit_level::GoalFlags;
 use adit_regress::Subject;
-use adit_scene::{Anchor, Camera, DEFAULT_FIELD_OF_VIEW, Scene};
+use adit_scene::{Camera, DEFAULT_FIELD_OF_VIEW};
 use adit_window::{Action, Display, Group};
 use adit_world::{Controls, Outcome, RouteMarker, STEP_SECONDS, World};
 use anyhow::{Context, Result};
-use glam::{Mat3, Vec2, Vec3};
+use glam::{Mat3, Vec3};
 
 use super::menu::{self, Choice, Menu};
+use super::panel::Panel;
 use super::run::Run;
 use super::{route, start};
 use crate::options::Options;
@@ -20,14 +20,13 @@ use crate::viewer::{self, MenuKey, Viewer};
 
 /// How long the results stay when a flight or `--seconds` is to run on with nobody at the keys.
 const LINGER_SECONDS: f32 = 2.5;
-const GOAL_TEXT: f32 = 14.0;
-const GOAL_COLUMNS: usize = 70;
-const MOST_GOAL_LINES: usize = 28;
 
 struct Session<'a, 'b> {
     run: &'a mut Run<'b>,
     viewer: Viewer,
     menu: Option<Menu>,
+    /// With the action that opened it, which also closes it.
+    panel: Option<(Action, Panel)>,
     marker: Option<RouteMarker>,
     /// Real time that the world has yet to be stepped for. Once it has ended, the time since.
     owed: f32,
@@ -36,7 +35,7 @@ struct Session<'a, 'b> {
     /// The game last saved or loaded.
     last_save: Option<PathBuf>,
     looks_backward: bool,
-    shows_goals: bool,
+    shows_mirror: bool,
     is_mission_over: bool,
     is_leaving: bool,
 }
@@ -49,11 +48,12 @@ pub(super) fn play(display: &Display, run: &mut Run, options: &Options) -> Resul
         viewer: Viewer::open(display, &arguments.window, options, Group::Play)?,
         run,
         menu: None,
+        panel: None,
         owed: 0.0,
         field_of_view: arguments.fov,
         last_save: arguments.load.clone(),
         looks_backward: false,
-        shows_goals: false,
+        shows_mirror: false,
         is_mission_over: false,
         is_leaving: false,
     };
@@ -62,6 +62,9 @@ pub(super) fn play(display: &Display, run: &mut Run, options: &Options) -> Resul
         let Some(frame) = session.viewer.next_frame(session.run.game.world()) else { break };
         frame.actions.into_iter().for_each(|action| session.act(action));
         frame.menu_keys.into_iter().try_for_each(|key| session.press(key))?;
+        if let Some((_, Panel::Map(map, _))) = &mut session.panel {
+            map.steer(session.run.game.world(), &frame.controls, frame.seconds);
+        }
         session.advance(frame.seconds)?;
         session.show()?;
     }
@@ -91,16 +94,20 @@ impl Session<'_, '_> {
 
     fn act(&mut self, action: Action) {
         let (world, marker) = (self.run.game.world(), self.marker.as_ref());
+        let is_in_flight = self.menu.is_none() && world.outcome().is_none();
+        let panel = Panel::open(action, world, marker, self.viewer.input.bindings());
         match action {
+            _ if self.panel.take_if(|(opener, _)| [*opener, Action::Leave].contains(&action)).is_some() => {}
+            _ if panel.is_some() && is_in_flight => self.panel = panel.map(|panel| (action, panel)),
             Action::Leave if self.menu.is_some() => self.menu = None,
             Action::Leave => self.menu = Some(Menu::new(self.saves())),
-            _ if self.viewer.page.is_some() => {}
+            _ if self.viewer.page.is_some() || self.panel.is_some() => {}
             Action::SaveGame => self.choose(Choice::Save),
             Action::LoadGame => match self.saves().into_iter().next() {
                 Some(path) => self.choose(Choice::Load(path)),
                 None => self.viewer.notify("There is no saved game"),
             },
-            Action::Goals => self.shows_goals = !self.shows_goals,
+            Action::Mirror => self.shows_mirror = !self.shows_mirror,
             Action::RouteToGoal => {
                 let next = route::to_next_goal(world, marker);
                 if next.is_none() {
@@ -137,6 +144,8 @@ impl Session<'_, '_> {
             self.field_of_view = self.field_of_view.filter(|_| is_as_before);
             self.viewer.set_preferences(preferences);
             choice.into_iter().for_each(|choice| self.choose(choice));
+        } else if let Some((_, panel)) = &mut self.panel {
+            panel.press(key, self.viewer.window().size());
         } else if key == MenuKey::Choose && self.world().outcome().is_some() {
             self.go_on()?;
             self.menu = self.is_mission_over.then(|| Menu::new(self.saves()));
@@ -187,7 +196,7 @@ impl Session<'_, '_> {
     }
 
     fn advance(&mut self, seconds: f32) -> Result<()> {
-        if self.menu.is_some() || self.viewer.paused {
+        if self.menu.is_some() || self.panel.is_some() || self.viewer.paused {
             return Ok(());
         }
         if self.world().outcome().is_some() {
@@ -264,28 +273,35 @@ impl Session<'_, '_> {
                 let is_last = outcome == Outcome::Won && game.next_level().is_none();
                 Some(menu::results_page(&game.results(), is_last))
             }
+            (None, None) if let Some((_, Panel::List(page))) = &self.panel => Some(page.clone()),
             (None, None) => None,
         };
-        let hud = self.hud(&mut scene);
+        self.viewer.shows_map = matches!(self.panel, Some((_, Panel::Map(..))));
+        if let Some((_, Panel::Map(map, keys))) = &self.panel {
+            scene = map.scene(world, game.automap(), self.viewer.window().size(), keys);
+        }
+        let hud = self.hud(blend);
         self.viewer.show(world, scene, &hud)
     }
 
-    fn hud(&self, scene: &mut Scene) -> Hud {
+    fn hud(&self, blend: f32) -> Hud {
         let world = self.world();
         let mut hud = self.run.game.messages().hud(world);
-        hud.caption = self.marker.as_ref().map(|marker| route::caption(marker, world));
-        hud.gauges =
-            hud.gauges.filter(|_| self.viewer.free_camera().is_none() && !self.shows_goals);
+        hud.gauges = hud.gauges.filter(|_| self.viewer.free_camera().is_none());
+        let marker = self.marker.as_ref().filter(|_| !world.is_in_cut_scene());
+        hud.caption = marker.map(|marker| route::caption(marker, world));
+        if self.shows_mirror && hud.gauges.is_some() {
+            let mut behind = world.scene(blend);
+            turn_round(&mut behind.camera);
+            behind.overlay.clear();
+            hud.views[1] = Some(("Rear".into(), behind.into()));
+        }
         if let Some(gauges) = &mut hud.gauges {
             let states =
                 [(self.run.recording.is_some(), "Recording"), (self.looks_backward, "Rear view")];
             gauges
                 .stores
                 .splice(..0, states.into_iter().filter(|(on, _)| *on).map(|(_, text)| text.into()));
-        }
-        if self.shows_goals {
-            (hud.banner, hud.caption) = (None, None);
-            scene.overlay.extend(panel(Anchor::Center, Vec2::ZERO, GOAL_TEXT, goal_list(world)));
         }
         hud
     }
@@ -303,27 +319,3 @@ fn turn_round(camera: &mut Camera) {
     camera.orientation *= Mat3::from_diagonal(Vec3::new(-1.0, 1.0, -1.0));
 }
 
-/// The goals that the pilot knows of, with the descriptions of those still to do.
-fn goal_list(world: &World) -> String {
-    let mut lines = vec!["GOALS".to_owned()];
-    for goal in world.goals().iter().filter(|goal| goal.flags.contains(GoalFlags::ENABLED)) {
-        let marks = [(GoalFlags::COMPLETED, 'x'), (GoalFlags::FAILED, '-')];
-        let mark = marks
-            .iter()
-            .find(|(flag, _)| goal.flags.contains(*flag))
-            .map_or(' ', |(_, mark)| *mark);
-        let optional = if goal.flags.contains(GoalFlags::SECONDARY) { " (optional)" } else { "" };
-        lines.push(format!(
-            "[{mark}] {}{optional}",
-            wrap(&goal.name.text(), GOAL_COLUMNS).first().map_or("", String::as_str)
-        ));
-        let description =
-            if mark == ' ' { wrap(&goal.description.text(), GOAL_COLUMNS) } else { Vec::new() };
-        lines.extend(description.into_iter().map(|line| format!("    {line}")));
-    }
-    if lines.len() == 1 {
-        lines.push("This level has none yet.".into());
-    }
-    lines.truncate(MOST_GOAL_LINES);
-    lines.join("\n")
-}
