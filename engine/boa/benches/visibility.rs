@@ -107,20 +107,11 @@ fn generated_levels() {
         let faces: usize = rooms().map(|room| room.faces.len()).sum();
         let portals: usize = rooms().map(|room| room.portals.len()).sum();
         let (pairs, undecided) = (found.indoor_pairs(), found.undecided_pairs());
-        let (rooms, memory) = (rooms().count(), peak_memory());
+        let (rooms, memory) = (rooms().count(), adit_testkit::peak_memory());
         println!(
             "{name:9} {rooms:6} {faces:6} {portals:7} {pairs:7} {undecided:9} {one:6.0} ms {two:6.0} ms  {memory}"
         );
     }
-}
-
-/// The whole process's so far, generator included.
-fn peak_memory() -> String {
-    let status = std::fs::read_to_string("/proc/self/status").unwrap_or_default();
-    let kilobytes = status.lines().find_map(|line| {
-        line.strip_prefix("VmHWM:")?.trim().strip_suffix(" kB")?.parse::<u64>().ok()
-    });
-    kilobytes.map_or("unknown".into(), |kilobytes| format!("{} MB", kilobytes / 1000))
 }
 
 fn main() {

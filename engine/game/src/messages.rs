@@ -117,7 +117,10 @@ impl MessageLog {
             score: Some((world.score(), gain.map(|(points, _)| points))),
             timer: world.countdown(),
             standing: world.standing_text().map(|(text, color)| (text.into(), opaque(color))),
-            views: [popup.map(|camera| (String::new(), world.scene_from(camera, 1.0).into())), None],
+            views: [
+                popup.map(|camera| (String::new(), world.scene_from(camera, 1.0).into())),
+                None,
+            ],
             ..self.messages_at(world.time())
         }
     }

@@ -64,20 +64,7 @@ fn draw(path: &str, cull: &str) -> Result<()> {
     let mut renderer = Renderer::new(&Gpu::headless()?, level, Arc::new(GameData::empty()))?;
     renderer.capture(&scene, &settings, [1280, 720])?;
     let stand_ins = renderer.stand_ins().textures.len();
-    match usage() {
-        Some((seconds, megabytes)) => println!("{seconds:6.2} s {megabytes:5} MB, {stand_ins} stand-ins"),
-        None => println!("time and memory are measured on Linux only"),
-    }
+    let seconds = cpu_time::ProcessTime::now().as_duration().as_secs_f64();
+    println!("{seconds:6.2} s, {}, {stand_ins} stand-ins", adit_testkit::peak_memory());
     Ok(())
-}
-
-/// The processor time of all threads, and the peak memory.
-fn usage() -> Option<(f64, u64)> {
-    const TICKS_PER_SECOND: f64 = 100.0;
-    let stat = std::fs::read_to_string("/proc/self/stat").ok()?;
-    let times = stat.rsplit_once(')')?.1.split_whitespace().skip(11).take(2);
-    let ticks: f64 = times.filter_map(|ticks| ticks.parse::<f64>().ok()).sum();
-    let status = std::fs::read_to_string("/proc/self/status").ok()?;
-    let peak = status.lines().find_map(|line| line.strip_prefix("VmHWM:"))?;
-    Some((ticks / TICKS_PER_SECOND, peak.trim().strip_suffix(" kB")?.parse::<u64>().ok()? / 1000))
 }

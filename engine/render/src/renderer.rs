@@ -239,7 +239,11 @@ impl Renderer {
         let samples = targets::samples(settings.multisample, size);
         self.targets.take_if(|targets| (targets.size, targets.samples) != (size, samples));
         if settings.multisample && samples == 1 && self.targets.is_none() {
-            log::warn!("{}x{} is too large for multisampling, and is drawn without", size[0], size[1]);
+            log::warn!(
+                "{}x{} is too large for multisampling, and is drawn without",
+                size[0],
+                size[1]
+            );
         }
         let submission = Submission {
             gpu,

@@ -62,3 +62,12 @@ pub fn damaged(original: &[u8], seed: u64, count: usize) -> impl Iterator<Item =
         bytes
     })
 }
+
+/// The most memory that this process has held so far, for a benchmark to print.
+pub fn peak_memory() -> String {
+    let status = std::fs::read_to_string("/proc/self/status").unwrap_or_default();
+    let kilobytes = status.lines().find_map(|line| {
+        line.strip_prefix("VmHWM:")?.trim().strip_suffix(" kB")?.parse::<u64>().ok()
+    });
+    kilobytes.map_or("unknown".into(), |kilobytes| format!("{} MB", kilobytes / 1000))
+}

@@ -55,7 +55,8 @@ impl Automap {
     /// Whether a room is on the map: seen, or given away by the full map.
     fn shows(&self, world: &World, room: usize) -> bool {
         let is_public = |room: &adit_level::Room| !room.flags.contains(RoomFlags::SECRET);
-        self.has_seen(room) || (has_full_map(world) && world.level().rooms.get(room).is_some_and(is_public))
+        self.has_seen(room)
+            || (has_full_map(world) && world.level().rooms.get(room).is_some_and(is_public))
     }
 }
 

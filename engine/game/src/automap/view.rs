@@ -64,7 +64,8 @@ impl MapView {
     /// Works it with the ship's controls: turning circles, thrust zooms, sliding and banking move
     /// it, and the primary trigger puts the ship back in the middle.
     pub fn steer(&mut self, world: &World, controls: &Controls, seconds: f32) {
-        let held = |amount: f32| if amount.is_finite() { amount * seconds.clamp(0.0, 1.0) } else { 0.0 };
+        let held =
+            |amount: f32| if amount.is_finite() { amount * seconds.clamp(0.0, 1.0) } else { 0.0 };
         self.heading = (self.heading + TURN_RATE * held(controls.heading)) % 360.0;
         self.pitch = (self.pitch + TURN_RATE * held(controls.pitch)).clamp(-89.0, 89.0);
         let zoomed = self.distance * (-ZOOM_RATE * held(controls.forward)).exp();
@@ -105,7 +106,8 @@ impl MapView {
     }
 
     fn project(&self, canvas: &Canvas<'_>, seen: Vec3) -> Vec2 {
-        seen.truncate() / seen.z.max(NEAREST) / self.camera().vertical_tangent() * canvas.size.y / 2.0
+        seen.truncate() / seen.z.max(NEAREST) / self.camera().vertical_tangent() * canvas.size.y
+            / 2.0
     }
 
     fn draw_route(&self, canvas: &mut Canvas<'_>, world: &World) {
@@ -125,13 +127,24 @@ impl MapView {
         for (number, (name, place)) in (1_u8..).zip(self.goals.iter().take(MOST)) {
             let text = cut(&format!("{number} {name}"), columns(canvas.size.x / 2.0, TEXT));
             let offset = vec2(MARGIN, LIST_TOP + f32::from(number - 1) * TEXT);
-            canvas.text(Anchor::TopLeft, offset, TEXT, if place.is_some() { YELLOW } else { GREY }, &text);
+            canvas.text(
+                Anchor::TopLeft,
+                offset,
+                TEXT,
+                if place.is_some() { YELLOW } else { GREY },
+                &text,
+            );
             let Some(place) = place else { continue };
             let point = self.project(canvas, self.seen(*place));
             let beyond = (point.abs() / (canvas.size / 2.0 - vec2(20.0, 52.0))).max_element();
             let point = point / beyond.max(1.0);
-            let corner = |step: u8| point + Vec2::from_angle(TAU * f32::from(step % 4) / 4.0) * 10.0;
-            canvas.trace(&[0, 1, 2, 3, 4].map(corner), 1.8, YELLOW.with_w(if beyond > 1.0 { 0.6 } else { 1.0 }));
+            let corner =
+                |step: u8| point + Vec2::from_angle(TAU * f32::from(step % 4) / 4.0) * 10.0;
+            canvas.trace(
+                &[0, 1, 2, 3, 4].map(corner),
+                1.8,
+                YELLOW.with_w(if beyond > 1.0 { 0.6 } else { 1.0 }),
+            );
             canvas.text(Anchor::Center, point, SMALL, YELLOW, &number.to_string());
         }
     }
@@ -146,7 +159,9 @@ impl MapView {
         let depth = self.seen(ship.position()).z;
         let size = (depth * 0.028).max(4.0);
         for outline in [&FIN[..], &WINGS].into_iter().filter(|_| depth > 2.0 * size) {
-            let seen = outline.iter().map(|&at| self.seen(ship.position() + ship.orientation() * at * size));
+            let seen = outline
+                .iter()
+                .map(|&at| self.seen(ship.position() + ship.orientation() * at * size));
             let points: Vec<_> = seen.map(|point| self.project(canvas, point)).collect();
             canvas.trace(&points, 1.6, Vec4::ONE);
         }
@@ -187,7 +202,12 @@ fn draw_legend(canvas: &mut Canvas<'_>, title: &str, keys: &str) {
     const HEIGHT: f32 = 38.0;
     let title = cut(title, columns(canvas.size.x - 2.0 * MARGIN, LARGE));
     canvas.text(Anchor::TopLeft, Vec2::splat(MARGIN), LARGE, GREEN, &title);
-    canvas.fill(Anchor::BottomLeft, Vec2::NEG_Y * HEIGHT, vec2(canvas.size.x, HEIGHT), Vec4::W * 0.7);
+    canvas.fill(
+        Anchor::BottomLeft,
+        Vec2::NEG_Y * HEIGHT,
+        vec2(canvas.size.x, HEIGHT),
+        Vec4::W * 0.7,
+    );
     let entries = [
         ("here", HERE),
         ("door", DOOR),

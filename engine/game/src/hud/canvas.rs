@@ -102,7 +102,14 @@ impl<'a> Canvas<'a> {
     }
 
     /// Text whose `anchor` point lies `offset` from that of the picture.
-    pub(crate) fn text(&mut self, anchor: Anchor, offset: Vec2, size: f32, color: Vec4, text: &str) {
+    pub(crate) fn text(
+        &mut self,
+        anchor: Anchor,
+        offset: Vec2,
+        size: f32,
+        color: Vec4,
+        text: &str,
+    ) {
         /// Darker text would be lost in its outline.
         const DARKEST: f32 = 0.45;
         let brightness = color.truncate().dot(Vec3::new(0.3, 0.59, 0.11));
@@ -159,7 +166,14 @@ impl<'a> Canvas<'a> {
     }
 
     /// A bar of cells that is filled to a `share`.
-    pub(crate) fn meter(&mut self, anchor: Anchor, corner: Vec2, size: Vec2, share: f32, color: Vec4) {
+    pub(crate) fn meter(
+        &mut self,
+        anchor: Anchor,
+        corner: Vec2,
+        size: Vec2,
+        share: f32,
+        color: Vec4,
+    ) {
         const CELLS: u8 = 10;
         const GAP: f32 = 1.5;
         let pitch = (size.x + GAP) / f32::from(CELLS);

@@ -68,7 +68,8 @@ impl Gauges {
         let corner = vec2(MARGIN, -MARGIN - size.y);
         canvas.plate(anchor, corner, size, GREEN);
         for (row, (name, amount, color)) in meters.into_iter().enumerate() {
-            let (start, amount) = (corner + vec2(PADDING, 2.0 + PITCH * row as f32), amount.max(0.0));
+            let (start, amount) =
+                (corner + vec2(PADDING, 2.0 + PITCH * row as f32), amount.max(0.0));
             canvas.label((anchor, Anchor::TopLeft), start, SMALL, color, name);
             let (bar, share) = (vec2(WIDTH - 48.0, 6.0), amount / FULL_GAUGE);
             canvas.meter(anchor, start + Vec2::Y * 14.0, bar, share, color);
@@ -98,7 +99,8 @@ impl Gauges {
         for (row, (name, count, color)) in rows.into_iter().enumerate() {
             let start = corner + vec2(PADDING, PADDING / 2.0 + ROW * row as f32);
             let inner = WIDTH - 2.0 * PADDING;
-            let room = columns(inner, TEXT).saturating_sub(count.len() + usize::from(!count.is_empty()));
+            let room =
+                columns(inner, TEXT).saturating_sub(count.len() + usize::from(!count.is_empty()));
             canvas.label((anchor, Anchor::TopLeft), start, TEXT, color, &cut(&name, room));
             canvas.label((anchor, Anchor::TopRight), start + Vec2::X * inner, TEXT, color, &count);
         }

@@ -109,7 +109,9 @@ impl Hud {
             canvas.text(Anchor::Top, Vec2::Y * (SECOND_BAND - 3.0), 24.0, color, &text);
         }
         let width = canvas.size.x / 2.0 - 60.0;
-        let rows = |size: f32, most: usize| ((canvas.size.y * 0.4 - SECOND_BAND) / size).min(most as f32) as usize;
+        let rows = |size: f32, most: usize| {
+            ((canvas.size.y * 0.4 - SECOND_BAND) / size).min(most as f32) as usize
+        };
         let (goal_rows, text_rows) = (rows(SMALL, MOST_GOALS), rows(TEXT, 2 * MOST_LINES));
         for (row, goal) in self.goals.iter().take(goal_rows).enumerate() {
             let offset = vec2(-MARGIN, SECOND_BAND + row as f32 * SMALL);
@@ -119,7 +121,13 @@ impl Hud {
         if let Some((text, color)) = &self.standing {
             let mut lines = wrap(text, columns(width, TEXT));
             lines.truncate(text_rows);
-            canvas.text(Anchor::TopLeft, vec2(MARGIN, SECOND_BAND), TEXT, *color, &lines.join("\n"));
+            canvas.text(
+                Anchor::TopLeft,
+                vec2(MARGIN, SECOND_BAND),
+                TEXT,
+                *color,
+                &lines.join("\n"),
+            );
         }
     }
 
@@ -133,10 +141,16 @@ impl Hud {
             let size = Overlay::text_extent(&lines.join("\n"), NOTICE);
             let top = -SIGHTS - 0.06 * canvas.size.y - size.y;
             let padding = vec2(10.0, 5.0);
-            canvas.plate(Anchor::Center, vec2(-size.x / 2.0, top) - padding, size + 2.0 * padding, *color);
+            canvas.plate(
+                Anchor::Center,
+                vec2(-size.x / 2.0, top) - padding,
+                size + 2.0 * padding,
+                *color,
+            );
             let mut left = text.chars().count().saturating_sub(self.untyped);
             for (row, line) in lines.iter().enumerate() {
-                let start = vec2(-Overlay::text_extent(line, NOTICE).x / 2.0, top + row as f32 * NOTICE);
+                let start =
+                    vec2(-Overlay::text_extent(line, NOTICE).x / 2.0, top + row as f32 * NOTICE);
                 let typed: String = line.chars().take(left).collect();
                 canvas.label((Anchor::Center, Anchor::TopLeft), start, NOTICE, *color, &typed);
                 left = left.saturating_sub(line.chars().count() + 1);
@@ -146,10 +160,19 @@ impl Hud {
         let caption = self.caption.iter().flat_map(|text| wrap(text, room)).take(MOST_LINES);
         for (start, lines) in [
             (SIGHTS + 6.0, Vec::from_iter(warnings)),
-            ((canvas.size.y / 2.0 - 110.0).max(SIGHTS + 2.0 * TEXT), caption.map(|line| (line, PALE)).collect()),
+            (
+                (canvas.size.y / 2.0 - 110.0).max(SIGHTS + 2.0 * TEXT),
+                caption.map(|line| (line, PALE)).collect(),
+            ),
         ] {
             for (row, (text, color)) in lines.iter().enumerate() {
-                canvas.text(Anchor::Center, Vec2::Y * (start + row as f32 * TEXT), TEXT, *color, text);
+                canvas.text(
+                    Anchor::Center,
+                    Vec2::Y * (start + row as f32 * TEXT),
+                    TEXT,
+                    *color,
+                    text,
+                );
             }
         }
     }

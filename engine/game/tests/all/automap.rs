@@ -25,7 +25,8 @@ fn the_map_grows_by_looking_around_is_saved_and_starts_afresh_with_the_level() {
     fly(&mut game, Vec3::Y, 400);
     let later = seen(&game);
     assert!(later.len() > first.len() && later.len() < game.world().level().rooms.slots() / 2);
-    let scene = MapView::new(game.world(), None).scene(game.world(), game.automap(), [640, 480], "");
+    let scene =
+        MapView::new(game.world(), None).scene(game.world(), game.automap(), [640, 480], "");
     assert!(scene.chart.unwrap().rooms.keys().eq(&later));
     assert!(!scene.lines.is_empty(), "the ways on are outlined");
 

@@ -25,7 +25,8 @@ fn a_line_goes_five_seconds_after_it_became_the_oldest_or_when_a_fourth_comes() 
     for (text, time) in [("a", 0.0), ("b", 1.0), ("b", 1.5), ("c", 2.0), ("d", 3.0)] {
         log.add(Message::line(text), time);
     }
-    let shown = |time| String::from_iter(log.messages_at(time).lines.into_iter().map(|line| line.0));
+    let shown =
+        |time| String::from_iter(log.messages_at(time).lines.into_iter().map(|line| line.0));
     assert_eq!([7.9, 8.1, 13.1, 18.1].map(shown), ["bcd", "cd", "d", ""]);
 }
 
@@ -45,8 +46,10 @@ fn a_crowded_hud_stays_on_the_picture_and_its_texts_apart_at_any_size() {
     (gauges.shields, gauges.energy, gauges.fuel) = (0.2, f32::NAN, 2.5);
     (weapon.name, weapon.ammunition) = (long.clone(), Some(2500.0));
     (gauges.weapons, gauges.stores) = ([Some(weapon.clone()), Some(weapon)], vec![long.clone(); 3]);
-    (hud.gauges, hud.goals, hud.lines) = (Some(gauges), vec![long.clone(); 9], vec![(long.clone(), Vec4::ONE); 3]);
-    (hud.score, hud.timer, hud.standing) = (Some((123_456, Some(500))), Some(65.5), Some((long, Vec4::ONE)));
+    (hud.gauges, hud.goals, hud.lines) =
+        (Some(gauges), vec![long.clone(); 9], vec![(long.clone(), Vec4::ONE); 3]);
+    (hud.score, hud.timer, hud.standing) =
+        (Some((123_456, Some(500))), Some(65.5), Some((long, Vec4::ONE)));
     (hud.warnings, hud.caption) = (vec!["LOCK".into()], Some("Route: on".into()));
     for picture in [[320, 240], [640, 480], [1280, 720], [3840, 1080], [600, 1000]] {
         let mut overlay = Vec::new();

@@ -109,9 +109,12 @@ impl Frame<'_> {
 
     fn chart_ground(&mut self, view: &View, chart: &Chart, color: Vec3) {
         let terrain = &self.stage.level.terrain;
-        for (x, z) in (0..SIDE).step_by(GRID).flat_map(|x| (0..SIDE).step_by(GRID).map(move |z| (x, z))) {
+        for (x, z) in
+            (0..SIDE).step_by(GRID).flat_map(|x| (0..SIDE).step_by(GRID).map(move |z| (x, z)))
+        {
             let from = terrain.point(x, z);
-            let opacity = 1.0 - from.distance(view.eye) / (self.settings.view_distance + chart.focus);
+            let opacity =
+                1.0 - from.distance(view.eye) / (self.settings.view_distance + chart.focus);
             if opacity > 0.0 {
                 let [right, ahead] = [x, z].map(|cell| (cell + GRID).min(SIDE - 1));
                 let ends = [from, terrain.point(right, z), from, terrain.point(x, ahead)];

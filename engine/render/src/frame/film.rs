@@ -47,7 +47,8 @@ impl Frame<'_> {
         let whole = self.overlay_size();
         let in_bar = matches!(caption.place, CaptionPlace::Top | CaptionPlace::Bottom);
         let room = 0.92 * vec2(whole.x, if in_bar { BAR } else { whole.y / 2.0 });
-        let size = CAPTION_SIZE.min((room / Overlay::text_extent(&caption.text, 1.0)).min_element());
+        let size =
+            CAPTION_SIZE.min((room / Overlay::text_extent(&caption.text, 1.0)).min_element());
         let extent = Overlay::text_extent(&caption.text, size);
         let top = match caption.place {
             CaptionPlace::Top => (BAR - extent.y) / 2.0,
@@ -59,7 +60,8 @@ impl Frame<'_> {
         let advance = Overlay::text_extent("m", size).x;
         for (row, line) in caption.text.lines().enumerate() {
             let left = (whole.x - Overlay::text_extent(line, size).x) / 2.0;
-            let shown: String = line.chars().take(((edge - left) / advance).round() as usize).collect();
+            let shown: String =
+                line.chars().take(((edge - left) / advance).round() as usize).collect();
             let corner = vec2(left, top + row as f32 * size);
             self.text(&shown, corner, size, Vec4::ONE.with_w(caption.opacity));
         }

@@ -94,7 +94,8 @@ impl<'a> Frame<'a> {
         let depth = shot.view.depth(object.position);
         let (model, scale, color) = match appearance.body {
             Body::Model(full, simpler) => {
-                let keeps_detail = appearance.shading == Shading::Lightmapped || object.part.is_some();
+                let keeps_detail =
+                    appearance.shading == Shading::Lightmapped || object.part.is_some();
                 let simplest = simpler
                     .into_iter()
                     .flatten()

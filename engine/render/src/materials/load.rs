@@ -216,7 +216,6 @@ impl Material {
     }
 }
 
-
 fn alpha_is_mask(image: &Image, usage: Usage) -> bool {
     let on_level = matches!(usage, Usage::Wall | Usage::Pane | Usage::Ground | Usage::Dome(_));
     on_level && image.format() == PixelFormat::Argb4444

@@ -108,7 +108,12 @@ mod tests {
 
     #[test]
     fn the_picture_at_a_time_does_not_depend_on_what_was_shown_before() {
-        let base = stand_in::paint(Design { seed: 1, pattern: Pattern::Tread, color: glam::Vec3::ONE, side: 64 });
+        let base = stand_in::paint(Design {
+            seed: 1,
+            pattern: Pattern::Tread,
+            color: glam::Vec3::ONE,
+            side: 64,
+        });
         for (page, base) in [(page(0..=11), None), (page(1..=4), Some(&base))] {
             let direct = Simulation::new(&page, base).seek(0.5).unwrap();
             let mut wandering = Simulation::new(&page, base);

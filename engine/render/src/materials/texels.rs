@@ -105,7 +105,8 @@ pub(crate) fn mips_of(image: &Image) -> Vec<Texels> {
 /// The mean in the image's own few bits, rounded down. With one bit of alpha, holes count as black
 /// and it takes three to make a hole.
 fn floored_average(block: [u16; 4], format: PixelFormat) -> u16 {
-    let (block, smooth) = (block.map(|texel| format.unpack(texel)), format == PixelFormat::Argb4444);
+    let (block, smooth) =
+        (block.map(|texel| format.unpack(texel)), format == PixelFormat::Argb4444);
     let shift = if smooth { 4 } else { 3 };
     let sum = |channel: usize| block.iter().map(|texel| texel[channel] >> shift).sum::<u8>();
     let mut mean = std::array::from_fn(|channel| (sum(channel) / 4) << shift);
@@ -143,7 +144,8 @@ mod tests {
     fn made_mipmaps_round_down_and_take_three_holes_to_make_one() {
         let [dim, red, hole] = [[8, 0, 0, 255], [255, 0, 0, 255], [0; 4]];
         let mip = |block: [[u8; 4]; 4]| {
-            mips_of(&Image::from_rgba("", PixelFormat::Argb1555, 2, 2, &block).unwrap())[1].pixels[0]
+            mips_of(&Image::from_rgba("", PixelFormat::Argb1555, 2, 2, &block).unwrap())[1].pixels
+                [0]
         };
         assert_eq!(mip([dim, dim, dim, [0, 0, 0, 255]]), [0, 0, 0, 255]);
         assert_eq!(mip([red, red, hole, hole]), [123, 0, 0, 255]);

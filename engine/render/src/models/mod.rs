@@ -113,7 +113,8 @@ impl Models {
         name: &str,
         model: &Arc<adit_formats::model::Model>,
     ) -> Result<()> {
-        let builder = keyed::build(model, None, Source::ModelTexture, &shop.stage.atlas, shop.materials);
+        let builder =
+            keyed::build(model, None, Source::ModelTexture, &shop.stage.atlas, shop.materials);
         let model = self.push(builder.finish(shop.gpu, Some(model.reach()))?);
         self.name_model(name, model);
         Ok(())
@@ -227,7 +228,8 @@ impl Models {
         let Some(file) = named(file) else { return Ok(None) };
         let mut id = None;
         if let Some(model) = self.data.model(file) {
-            let builder = keyed::build(&model, None, Source::ModelTexture, &shop.stage.atlas, shop.materials);
+            let builder =
+                keyed::build(&model, None, Source::ModelTexture, &shop.stage.atlas, shop.materials);
             id = Some(self.push(builder.finish(shop.gpu, self.data.model_reach(file))?));
         }
         self.files.insert(file.to_ascii_lowercase(), id);
@@ -246,7 +248,13 @@ impl Models {
             && let Model { rig: Rig::Keyed(model), radius, .. } = &self.list[shared]
             && let Some(baked) = Baked::of(&shop.stage.level, placed, model)
         {
-            let builder = keyed::build(model, Some(baked), Source::ModelTexture, &shop.stage.atlas, shop.materials);
+            let builder = keyed::build(
+                model,
+                Some(baked),
+                Source::ModelTexture,
+                &shop.stage.atlas,
+                shop.materials,
+            );
             let own = builder.finish(shop.gpu, Some(*radius))?;
             appearance.body = Body::Model(self.push(own), [None; 2]);
         }

@@ -57,7 +57,8 @@ fn frames_agree_with_the_running_game() {
     for frames in index["frames"].as_array().unwrap().chunk_by(|a, b| a["level"] == b["level"]) {
         let mut renderer = renderer(&frames[0]);
         for frame in frames {
-            let (name, found) = (frame["image"].as_str().unwrap(), difference(&mut renderer, frame));
+            let (name, found) =
+                (frame["image"].as_str().unwrap(), difference(&mut renderer, frame));
             println!("{name}: {found:.2}");
             let released = frame["adit_0_1"]["mean_difference"].as_f64().unwrap();
             assert!(found <= released, "{name} differs by {found:.2}, and did by {released}");

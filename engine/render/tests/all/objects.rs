@@ -4,7 +4,8 @@ use std::sync::Arc;
 
 use adit_assets::GameData;
 use adit_formats::model::{
-    Corner, Face, Material, Model, PositionKey, PositionTrack, RotationKey, RotationTrack, Submodel, Vertex,
+    Corner, Face, Material, Model, PositionKey, PositionTrack, RotationKey, RotationTrack,
+    Submodel, Vertex,
 };
 use adit_formats::table::{DoorPage, GenericPage};
 use adit_level::{Door, LightGrid, LitModelFace};

@@ -33,12 +33,13 @@ fn section(bindings: &Bindings, group: Group) -> Vec<String> {
 }
 
 fn text(bindings: &Bindings, group: Group) -> String {
-    let left = [section(bindings, Group::Flight), section(bindings, group)].concat();
+    let left = [section(bindings, Group::Flight), section(bindings, Group::View)].concat();
     let advice = ["To rebind, edit what this prints:", "  adit play --print-bindings"];
-    let right = [section(bindings, Group::View), advice.map(String::from).to_vec()].concat();
+    let right = [section(bindings, group), advice.map(String::from).to_vec()].concat();
     let width = left.iter().map(|line| line.chars().count()).max().unwrap_or(0);
-    let rows = left.iter().zip(right.iter().map(String::as_str).chain(std::iter::repeat("")));
-    rows.map(|(left, right)| format!("{left:<width$}   {right}\n"))
+    let cell = |column: &[String], row: usize| column.get(row).cloned().unwrap_or_default();
+    (0..left.len().max(right.len()))
+        .map(|row| format!("{:<width$}   {}\n", cell(&left, row), cell(&right, row)))
         .collect::<String>()
         .trim_end()
         .to_owned()

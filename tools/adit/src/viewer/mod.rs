@@ -245,7 +245,8 @@ impl Viewer {
             free.into_iter().for_each(|free| free.fly(world, &frame.controls, frame.seconds));
         }
         let is_covered = self.shows_help || self.page.is_some();
-        self.window.capture_mouse(!is_covered && (flies_ship || self.free.is_some() || self.shows_map));
+        self.window
+            .capture_mouse(!is_covered && (flies_ship || self.free.is_some() || self.shows_map));
         self.sound.mixer().set_paused(self.is_halted());
         Some(frame)
     }

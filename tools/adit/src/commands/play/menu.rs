@@ -3,8 +3,8 @@
 use std::ops::RangeInclusive;
 use std::path::PathBuf;
 
-use adit_game::hud::{Page, Row};
 use adit_game::Results;
+use adit_game::hud::{Page, Row};
 use adit_world::Outcome;
 
 use crate::viewer::{MenuKey, Preferences};
@@ -125,7 +125,7 @@ impl Menu {
             Item::Slider(Slider { label, value, range, unit, .. }) => {
                 let value = *value(&mut set);
                 let share = (value - range.start()) / (range.end() - range.start());
-                Row::slider(label, format!("{value:.0}{unit}"), share)
+                Row::slider(*label, format!("{value:.0}{unit}"), share)
             }
         });
         let mut page = Page::new("Menu", rows.into());

@@ -24,7 +24,9 @@ impl Panel {
         marker: Option<&RouteMarker>,
         bindings: &Bindings,
     ) -> Option<Self> {
-        let key = |action| bindings.sources(action).first().map(|key| key.to_string()).unwrap_or_default();
+        let key = |action| {
+            bindings.sources(action).first().map(|key| key.to_string()).unwrap_or_default()
+        };
         let mut page = match action {
             Action::Automap => {
                 let [near, far, left, right, centre] = [
@@ -39,7 +41,10 @@ impl Panel {
                     "Steer: turn   {near}/{far}: zoom   {left}/{right}, slide: move   {centre}: centre   {}: close",
                     key(action)
                 );
-                return Some(Self::Map(MapView::new(world, marker.map(RouteMarker::destination)), keys));
+                return Some(Self::Map(
+                    MapView::new(world, marker.map(RouteMarker::destination)),
+                    keys,
+                ));
             }
             Action::Goals => Page::of_goals(world),
             Action::Messages => Page::of_messages(world),

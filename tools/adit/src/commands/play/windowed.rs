@@ -97,7 +97,10 @@ impl Session<'_, '_> {
         let is_in_flight = self.menu.is_none() && world.outcome().is_none();
         let panel = Panel::open(action, world, marker, self.viewer.input.bindings());
         match action {
-            _ if self.panel.take_if(|(opener, _)| [*opener, Action::Leave].contains(&action)).is_some() => {}
+            _ if self
+                .panel
+                .take_if(|(opener, _)| [*opener, Action::Leave].contains(&action))
+                .is_some() => {}
             _ if panel.is_some() && is_in_flight => self.panel = panel.map(|panel| (action, panel)),
             Action::Leave if self.menu.is_some() => self.menu = None,
             Action::Leave => self.menu = Some(Menu::new(self.saves())),
@@ -318,4 +321,3 @@ fn widen(camera: &mut Camera, wanted: f32) {
 fn turn_round(camera: &mut Camera) {
     camera.orientation *= Mat3::from_diagonal(Vec3::new(-1.0, 1.0, -1.0));
 }
-
