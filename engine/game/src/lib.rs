@@ -27,6 +27,7 @@ mod error;
 mod game;
 pub mod hud;
 mod messages;
+mod music;
 mod record;
 mod replay;
 mod sound_numbers;

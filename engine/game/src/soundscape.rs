@@ -1,4 +1,4 @@
-//! Keeps a mixer in step with the sounds of a world.
+//! Keeps a mixer in step with the sounds, speech and music of a world.
 
 use std::collections::{HashMap, HashSet};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
@@ -8,15 +8,18 @@ use adit_formats::table::SoundFlags;
 use adit_scene::Camera;
 use adit_world::{Happening, Sound, SoundSource, World};
 
+use crate::music::Music;
+
 /// The sounds that play, and the mixer that a sound device draws on.
 #[derive(Debug)]
 pub struct Soundscape {
     mixer: Arc<Mutex<Mixer>>,
     sounds: HashMap<u64, Sound>,
     started: u64,
+    music: Music,
 }
 
-fn lock(mixer: &Mutex<Mixer>) -> MutexGuard<'_, Mixer> {
+pub(crate) fn lock(mixer: &Mutex<Mixer>) -> MutexGuard<'_, Mixer> {
     mixer.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
@@ -28,7 +31,15 @@ fn hearing(world: &World, sound: &Sound, listener: &Camera) -> Option<Hearing> {
 impl Soundscape {
     /// Silence, for a device that plays `rate` frames a second.
     pub fn new(rate: u32) -> Self {
-        Self { mixer: Arc::new(Mutex::new(Mixer::new(rate))), sounds: HashMap::new(), started: 0 }
+        Self { mixer: Arc::new(Mutex::new(Mixer::new(rate))), sounds: HashMap::new(), started: 0, music: Music::default() }
+    }
+
+    /// Stops all that plays, and starts the music of a theme: a level's `SCORE`, which may be empty.
+    pub fn start_level(&mut self, world: &World, theme_file: &str) {
+        self.stop_where(|_| true);
+        self.mixer().speak(None, 0.0);
+        self.music = Music::of(world, theme_file);
+        self.music.follow(world, &self.mixer);
     }
 
     /// What a sound device calls, from any thread, for its next frames.
@@ -78,9 +89,14 @@ impl Soundscape {
                     let sounds = self.sounds.values_mut().filter(|sound| sound.object == Some(on));
                     sounds.for_each(|sound| sound.volume = volume);
                 }
+                Happening::Speech { ref file, volume } => {
+                    let speech = self.music.track(world, file);
+                    self.mixer().speak(speech, volume);
+                }
                 _ => {}
             }
         }
+        self.music.follow(world, &self.mixer);
     }
 
     /// Fades out the sounds that `chosen` picks.
