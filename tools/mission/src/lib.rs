@@ -55,6 +55,7 @@ fn mission() -> Result<Vec<u8>> {
     (mission.author, mission.multiplayer) = (AUTHOR.into(), false);
     mission.description = "Find the way out of a sealed mine.".into();
     mission.ship = art::names::SHIP.into();
+    mission.levels.iter_mut().for_each(|level| level.score = art::THEME_FILE.into());
     store.add("adit.msn", mission.to_bytes()?);
     Ok(hog::pack(store.files)?)
 }

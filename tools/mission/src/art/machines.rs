@@ -5,22 +5,12 @@ use adit_formats::model::{Attachment, Model, ModelPoint};
 use glam::{Vec2, Vec3, vec2, vec3};
 
 use super::Palette;
-use super::model::{Part, assemble, solid};
+use super::model::{Part, assemble, lying, solid, symmetric};
 
 /// The width and height of a door, and so of every tunnel's mouth.
 pub(crate) const DOORWAY: Vec2 = vec2(30.0, 24.0);
 
 const ENGINE_BLUE: Vec3 = vec3(0.3, 0.6, 1.0);
-
-/// The hull of some points and their mirror images across x = 0.
-fn symmetric(points: &[[f32; 3]]) -> Brush {
-    Brush::hull(points.iter().flat_map(|&[x, y, z]| [vec3(x, y, z), vec3(-x, y, z)]))
-}
-
-/// A column that lies along +z.
-fn lying(sides: usize, rings: &[(f32, f32)]) -> Brush {
-    Brush::column(sides, rings).placed(Pose::default().turned(0.0, 90.0, 0.0))
-}
 
 /// A hoop about the y axis, lined with another material.
 fn hoop(sides: usize, radius: f32, thickness: f32, outside: &Material, lining: &Material) -> Shape {
@@ -78,17 +68,42 @@ pub(super) fn ship(art: &Palette) -> Model {
     model
 }
 
-pub(super) fn laser_bolt(art: &Palette) -> Model {
-    assemble(
-        [
-            Part::new(
-                "bolt",
-                solid(lying(4, &[(-4.0, 0.05), (2.0, 0.25), (3.0, 0.05)]), &art.cyan),
-            ),
-            Part::sprite(&art.blue_orb, 1.6),
-        ],
-        &[],
-    )
+/// A streak of `core` in a halo of that half-width.
+pub(super) fn bolt(core: &Material, halo: &Material, size: f32) -> Model {
+    let streak = solid(lying(4, &[(-4.0, 0.05), (2.0, 0.16 * size), (3.0, 0.05)]), core);
+    assemble([Part::new("bolt", streak), Part::sprite(halo, size)], &[])
+}
+
+pub(super) fn orb(halo: &Material, size: f32) -> Model {
+    assemble([Part::sprite(halo, size)], &[])
+}
+
+/// A mortar's bomb.
+pub(super) fn shell(art: &Palette) -> Model {
+    let ball = solid(lying(6, &[(-1.5, 0.6), (-0.6, 1.4), (0.6, 1.4), (1.5, 0.6)]), &art.iron)
+        .fill(lying(6, &[(-0.3, 1.6), (0.3, 1.6)]), &art.amber);
+    assemble([Part::new("ball", ball).spinning(Vec3::Y, 1.5)], &[])
+}
+
+/// A gun to pick up, with so many barrels.
+pub(super) fn gun(art: &Palette, barrels: u8, lamp: &Material) -> Model {
+    let breech = solid(lying(6, &[(-2.6, 1.0), (-2.0, 1.5), (-0.4, 1.5)]), &art.hull)
+        .fill(lying(6, &[(-1.5, 1.7), (-0.9, 1.7)]), lamp);
+    let shape = (0..barrels).fold(breech, |shape, index| {
+        let turn = Pose::default().turned(0.0, 0.0, 360.0 * f32::from(index) / f32::from(barrels));
+        let barrel = lying(4, &[(-0.4, 0.4), (3.2, 0.3)]).placed(turn.then((Vec3::X * 0.8).into()));
+        shape.fill(barrel, &art.iron)
+    });
+    assemble([Part::new("gun", shape).spinning(Vec3::Y, 3.0)], &[])
+}
+
+/// Four missiles in a bundle.
+pub(super) fn missile_pack(art: &Palette) -> Model {
+    let rocket = |[x, y]: [f32; 2]| {
+        Part::new("rocket", rocket(art).placed(vec3(x, y, 0.0))).spinning(Vec3::Y, 3.0)
+    };
+    let rockets = [[-0.9, -0.9], [-0.9, 0.9], [0.9, -0.9], [0.9, 0.9]].map(rocket);
+    assemble(rockets.into_iter().chain([Part::sprite(&art.blue_orb, 2.4)]), &[])
 }
 
 fn rocket(art: &Palette) -> Shape {
@@ -96,9 +111,9 @@ fn rocket(art: &Palette) -> Shape {
         .fill(lying(4, &[(-2.2, 0.8), (-0.8, 0.1)]), &art.hazard)
 }
 
-pub(super) fn missile(art: &Palette) -> Model {
+pub(super) fn missile(art: &Palette, flame: &Material) -> Model {
     assemble(
-        [Part::new("rocket", rocket(art)), Part::sprite(&art.gold_orb, 2.0).at(Vec3::Z * -2.6)],
+        [Part::new("rocket", rocket(art)), Part::sprite(flame, 2.0).at(Vec3::Z * -2.6)],
         &[],
     )
 }
@@ -157,32 +172,6 @@ pub(super) fn door(art: &Palette) -> Model {
     let travel = Vec3::X * (DOORWAY.x / 2.0 - 0.5);
     assemble(
         [Part::new("left", left).sliding(-travel), Part::new("right", right).sliding(travel)],
-        &[],
-    )
-}
-
-/// A hovering digger that works its two drills.
-pub(super) fn robot(art: &Palette) -> Model {
-    let body =
-        solid(Brush::column(6, &[(-3.5, 1.5), (-1.0, 4.0), (1.5, 4.0), (3.2, 2.2)]), &art.hull)
-            .fill(Brush::cuboid(vec3(-1.6, -0.2, 3.0), vec3(1.6, 0.7, 4.3)), &art.red);
-    let arm = |side: f32| {
-        let shape = solid(
-            Brush::beam(&bevelled_outline(1.8, 2.2, 0.4), Vec3::Z * -1.5, Vec3::Z * 4.0),
-            &art.hazard,
-        )
-        .fill(lying(6, &[(4.0, 1.4), (8.0, 0.05)]), &art.iron);
-        Part::new("drill", shape)
-            .at(vec3(side * 5.2, -0.5, 0.0))
-            .turning(Vec3::X, &[side * 30.0, side * -30.0])
-    };
-    assemble(
-        [
-            Part::new("body", body),
-            arm(-1.0),
-            arm(1.0),
-            Part::glow(ENGINE_BLUE, 2.0, &art.blue_orb).at(Vec3::Y * -4.0),
-        ],
         &[],
     )
 }

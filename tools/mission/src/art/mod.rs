@@ -3,17 +3,21 @@
 mod canvas;
 mod machines;
 mod model;
+mod music;
 pub(crate) mod noise;
 mod pages;
 mod palette;
 mod patterns;
+mod robots;
 pub(crate) mod sky;
 mod sounds;
+mod weapons;
 
 use adit_formats::table::Table;
 use anyhow::Result;
 
 pub(crate) use self::machines::{DOORWAY, door_leaves};
+pub(crate) use self::music::THEME_FILE;
 pub(crate) use self::pages::names;
 pub(crate) use self::palette::Palette;
 
@@ -31,10 +35,13 @@ impl Store {
     }
 }
 
-/// Makes all textures, models, sounds and table pages.
+/// Makes all textures, models, sounds, music and table pages.
 pub(crate) fn make(store: &mut Store) -> Result<Palette> {
     let palette = Palette::make(store)?;
     sounds::make(store)?;
+    music::make(store);
+    weapons::make(store, &palette)?;
+    robots::make(store, &palette)?;
     pages::make(store, &palette)?;
     Ok(palette)
 }

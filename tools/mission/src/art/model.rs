@@ -1,6 +1,6 @@
 //! Makes models of the same shapes that rooms are made of.
 
-use adit_builder::{Brush, Finish, Material, Shape};
+use adit_builder::{Brush, Finish, Material, Pose, Shape};
 use adit_formats::model::{
     self, Corner, Face, Model, ModelBattery, ModelPoint, PositionKey, PositionTrack, RotationKey,
     RotationTrack, Submodel, Vertex,
@@ -18,6 +18,16 @@ pub(super) struct Part {
 
 pub(super) fn solid(brush: Brush, finish: impl Into<Finish>) -> Shape {
     Shape::open_air().fill(brush, finish)
+}
+
+/// The hull of some points and their mirror images across x = 0.
+pub(super) fn symmetric(points: &[[f32; 3]]) -> Brush {
+    Brush::hull(points.iter().flat_map(|&[x, y, z]| [vec3(x, y, z), vec3(-x, y, z)]))
+}
+
+/// A column that lies along +z.
+pub(super) fn lying(sides: usize, rings: &[(f32, f32)]) -> Brush {
+    Brush::column(sides, rings).placed(Pose::default().turned(0.0, 90.0, 0.0))
 }
 
 impl Part {
@@ -46,6 +56,17 @@ impl Part {
     pub(super) fn at(mut self, pivot: Vec3) -> Self {
         self.submodel.offset = pivot;
         self
+    }
+
+    /// Hangs it on an earlier part, in whose frame its pivot then is.
+    pub(super) fn below(mut self, parent: usize) -> Self {
+        self.submodel.parent = Some(parent);
+        self
+    }
+
+    /// Makes it a turret with an arc of `degrees`, which would take `seconds` for a whole turn.
+    pub(super) fn aiming(self, axis: Vec3, degrees: f32, seconds: f32) -> Self {
+        self.turning(axis, &[90.0]).with_properties(format!("$fov={degrees},{seconds},1"))
     }
 
     pub(super) fn spinning(self, axis: Vec3, seconds: f32) -> Self {

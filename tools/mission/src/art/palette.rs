@@ -50,6 +50,10 @@ pub(crate) struct Palette {
     pub green: Material,
     pub blue_orb: Material,
     pub gold_orb: Material,
+    pub red_orb: Material,
+    pub violet_orb: Material,
+    pub smoke: Material,
+    pub soot: Material,
     pub dome: Material,
     pub planet: Material,
 }
@@ -146,6 +150,10 @@ impl Palette {
             green: add(lamp("Green Lamp", GREEN))?.fitted().glowing(GREEN * 12.0),
             blue_orb: add(orb("Blue Orb", vec3(0.15, 0.45, 1.0)))?.fitted(),
             gold_orb: add(orb("Gold Orb", vec3(1.0, 0.7, 0.15)))?.fitted(),
+            red_orb: add(orb("Red Orb", RED))?.fitted(),
+            violet_orb: add(orb("Violet Orb", vec3(0.62, 0.2, 1.0)))?.fitted(),
+            smoke: add(Texture::new("Smoke", 32, |at| Dab::flat(patterns::puff(at) * Vec3::splat(0.3))).flagged(Flags::ADDITIVE))?,
+            soot: add(Texture::new("Soot", 32, |at| Dab::flat(Vec3::splat(1.0 - 0.85 * patterns::puff(at)))))?,
             dome: add(Texture::new("Dusk", 128, sky::dome))?,
             planet: add(Texture::new("Planet", 256, sky::planet).flagged(Flags::CUT_OUT))?,
         })

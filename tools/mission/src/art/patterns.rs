@@ -257,6 +257,11 @@ pub(super) fn orb(at: Vec2, tint: Vec3) -> Dab {
     Dab::flat(tint * near * near * 1.6 + ramp(0.6, 1.0, near))
 }
 
+/// How thick a ragged cloud is, from 0 to 1.
+pub(super) fn puff(at: Vec2) -> f32 {
+    ramp(0.5, 0.08, at.distance(Vec2::splat(0.5)) * (0.6 + clouds(at, 4, 201).max(0.4)))
+}
+
 /// A monitor with a trace and gauges, `phase` of the way through its cycle.
 pub(super) fn screen(at: Vec2, phase: f32) -> Dab {
     let trace = 0.32 + 0.1 * sine(at.x * 2.0 + phase) + 0.06 * sine(at.x * 5.0 - 2.0 * phase);

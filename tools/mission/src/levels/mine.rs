@@ -1,4 +1,5 @@
-//! Level 1: find the key, throw the switch, and get out before the force field comes back.
+//! Level 1: find the key, throw the switch, get out before the force field comes back, and
+//! destroy the hive.
 
 use adit_builder::{Builder, Light, Opening, Pose, Shape};
 use adit_level::{DoorFlags, GoalFlags, GoalItemKind, ObjectType, RoomFlags};
@@ -6,7 +7,7 @@ use glam::{Vec3, vec3};
 
 use super::kit::{EAST, Lining, NORTH, SOUTH, WEST, bend, block, door, facing, straight, tunnel};
 use super::outdoors::{self, ORIGIN, TOWER, TOWER_RADIUS};
-use super::{exit_trigger, halls, place, workings};
+use super::{exit_trigger, garrison, halls, place, workings};
 use crate::art::{Palette, names};
 
 pub(crate) const KEY: Vec3 = vec3(-540.0, 20.0, 126.0);
@@ -18,7 +19,8 @@ pub(super) fn build(art: &Palette) -> Builder {
     let reactor = builder.named_room("Reactor", halls::reactor(art));
     builder.join(nave, reactor);
     builder.mirror(nave, art.marble.texture());
-    builder.start(facing([-10.0, 14.0, 24.0], 3.0).turned(0.0, -7.0, 0.0));
+    let start = facing([-10.0, 14.0, 24.0], 3.0).turned(0.0, -7.0, 0.0);
+    builder.start(start);
     builder.light(Light::point(vec3(0.0, 40.0, 250.0), vec3(0.03, 0.25, 0.4), 150.0));
     for z in halls::PILLARS {
         for x in [-27.0, 27.0] {
@@ -38,8 +40,15 @@ pub(super) fn build(art: &Palette) -> Builder {
     west_wing(&mut builder, art, nave, reactor);
     east_wing(&mut builder, art, nave, reactor);
     workshop(&mut builder, art, nave);
-    way_out(&mut builder, art, reactor);
+    let lift = way_out(&mut builder, art, reactor);
     supplies(&mut builder);
+    garrison::man_the_mine(&mut builder);
+    let way = "Fly into the beam in the tower across the crater.";
+    exit_trigger(&mut builder, lift, Pose::at(TOWER.into()), way);
+    // A ship whose path is this short stays where it is.
+    builder.path("Opening Ship", &[start.position(), start.point(Vec3::Z)]);
+    let swoop = [[14.0, 70.0, 216.0], [16.0, 48.0, 150.0], [-14.0, 26.0, 90.0], [4.0, 19.0, 44.0]];
+    builder.path("Opening Camera", &swoop.map(Vec3::from));
     builder.transform(ORIGIN);
     outdoors::land_and_sky(&mut builder, art);
     builder
@@ -59,6 +68,14 @@ fn west_wing(builder: &mut Builder, art: &Palette, nave: usize, reactor: usize) 
         tunnel(art, &steel, 3, straight([-160.0, 20.0, 300.0], [-80.0, 20.0, 300.0])),
     );
     builder.join_in_turn(&[nave, conduit, cistern, foundry, feed, reactor]);
+    for (name, from, to) in [
+        ("Into the Cistern", conduit, cistern),
+        ("Into the Foundry", feed, foundry),
+        ("Back to the Nave", conduit, nave),
+        ("Back to the Reactor", feed, reactor),
+    ] {
+        builder.portal_trigger(name, from, to);
+    }
     builder.fog(cistern, vec3(0.01, 0.16, 0.18), 340.0);
     builder.fog(foundry, vec3(0.3, 0.07, 0.01), 700.0);
     builder.ambient(foundry, vec3(0.06, 0.05, 0.07));
@@ -186,8 +203,8 @@ fn workshop(builder: &mut Builder, art: &Palette, nave: usize) {
     );
 }
 
-/// The force field, the locked door, the hangar and the crater with the lift.
-fn way_out(builder: &mut Builder, art: &Palette, reactor: usize) {
+/// The force field, the locked door, the hangar and the crater. Returns the lift.
+fn way_out(builder: &mut Builder, art: &Palette, reactor: usize) -> usize {
     let adit = builder.named_room(
         "Adit",
         tunnel(
@@ -213,7 +230,7 @@ fn way_out(builder: &mut Builder, art: &Palette, reactor: usize) {
     builder.named_room("Silos", outdoors::silos(art));
     builder.named_room("Apron", outdoors::apron(art));
     builder.join_in_turn(&[adit, gate, hangar, gatehouse]);
-    builder.join(tower, lift);
+    builder.join_with(tower, lift, &Opening::pane(&art.force_field));
 
     builder.portal_trigger("Escaped", adit, gate);
     let goal = builder.goal("Leave the mine", GoalFlags::BY_ENTERING, GoalItemKind::ROOM, hangar);
@@ -222,15 +239,10 @@ fn way_out(builder: &mut Builder, art: &Palette, reactor: usize) {
             .into(),
         "You are out".into(),
     );
-    exit_trigger(
-        builder,
-        lift,
-        Pose::at(TOWER.into()),
-        "Fly into the beam in the tower across the crater.",
-    );
     builder.start(facing([6.0, 24.0, 560.0], -4.0).turned(0.0, -6.0, 0.0));
     builder.start(facing([50.0, 36.0, 700.0], -10.0).turned(0.0, -12.0, 0.0));
     builder.start(facing([-90.0, 50.0, 900.0], 152.0));
+    lift
 }
 
 fn supplies(builder: &mut Builder) {

@@ -1,6 +1,7 @@
 //! The two levels. Each is laid out about its own origin, with +z as north, and then moved into place.
 
 mod depot;
+mod garrison;
 mod halls;
 mod kit;
 pub(crate) mod mine;
@@ -24,12 +25,10 @@ pub(crate) fn make(art: &Palette) -> Result<Vec<(&'static str, Level)>> {
     let lit = |(stem, mut builder): (&'static str, Builder)| {
         let info = &mut builder.level_mut().info;
         (info.designer, info.copyright) = (crate::AUTHOR.into(), "MIT OR Apache-2.0".into());
-        Ok((
-            stem,
-            builder
-                .build_lit(&lighting)
-                .with_context(|| format!("cannot build the level {stem}"))?,
-        ))
+        let mut level =
+            builder.build_lit(&lighting).with_context(|| format!("cannot build the level {stem}"))?;
+        garrison::add_generator(&mut level);
+        Ok((stem, level))
     };
     [("adit", mine::build(art)), ("depot", depot::build(art))].into_iter().map(lit).collect()
 }
