@@ -12,10 +12,10 @@ pub const MISSION: &[u8] = include_bytes!("../adit.mn3");
 /// The file name under which [`MISSION`] is mounted, and by which demos refer to it.
 pub const MISSION_FILE: &str = "adit.mn3";
 
-/// The controls of a flight that completes the mission's first level, for `adit play --input`.
+/// The controls of a flight that completes the mission, for `adit play --input`.
 pub const FLIGHT: &str = include_str!("../adit.flight");
 
-/// A recording of [`FLIGHT`].
+/// A recording of the first level of [`FLIGHT`].
 pub const DEMO: &[u8] = include_bytes!("../adit.dem");
 
 /// The file name under which [`DEMO`] is shown.

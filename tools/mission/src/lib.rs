@@ -27,7 +27,7 @@ const SCRIPTS: [(&str, &str, &str); 2] = [
 /// The name and the bytes of each generated file: the mission, a flight through it, and its demo.
 pub fn generate() -> Result<[(&'static str, Vec<u8>); 3]> {
     let mission = mission()?;
-    let (flight, demo) = flight::fly(game_data(mission.clone())?)?;
+    let (flight, demo) = flight::fly(&mission)?;
     Ok([(MISSION_FILE, mission), ("adit.flight", flight.into()), ("adit.dem", demo)])
 }
 

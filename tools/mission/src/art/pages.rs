@@ -2,7 +2,7 @@
 
 use adit_formats::model::Model;
 use adit_formats::table::{
-    AiFlags, AiSettings, DoorPage, GenericFlags, GenericPage, Light, LightFlags, ObjectClass, Shading,
+    AiFlags, AiSettings, DoorPage, GenericFlags, GenericPage, Light, LightFlags, MovementClass, ObjectClass, Shading, Team,
 };
 use anyhow::Result;
 use glam::{Vec3, vec3};
@@ -99,19 +99,19 @@ fn powerups(store: &mut Store, art: &Palette) -> Result<()> {
 
 fn machinery(store: &mut Store, art: &Palette) -> Result<()> {
     let mut ai = AiSettings::default();
-    (ai.flags, ai.movement_class) = (AiFlags::from_bits_retain(0x3_0000), 1);
-    (ai.top_speed, ai.acceleration, ai.turn_rate) = (20.0, 30.0, 10_000.0);
+    (ai.flags, ai.movement) = (AiFlags::empty().with_team(Team::Neutral), MovementClass::FLYING);
+    (ai.max_speed, ai.acceleration, ai.turn_rate) = (20.0, 30.0, 10_000.0);
     ai.circle_distance = 5.0;
 
     let mut lantern = generic(store, ObjectClass::ROBOT, names::LANTERN, &machines::lantern(art))?;
     (lantern.flags, lantern.physics.drag) = (GenericFlags::HAS_AI | GenericFlags::HAS_PHYSICS, 2.0);
     lantern.light = glimmer();
-    lantern.set_ai_settings(&ai);
+    lantern.set_ai_settings(ai);
     let mut building = |name, model| generic(store, ObjectClass::BUILDING, name, &model);
     // The game animates only what has AI.
     let mut switch = building(names::SWITCH, machines::switch(art))?;
     switch.flags = GenericFlags::HAS_AI;
-    switch.set_ai_settings(&ai);
+    switch.set_ai_settings(ai);
     let pages = [
         lantern,
         switch,

@@ -3,7 +3,7 @@
 use adit_builder::{Brush, Pose, bevelled_outline, regular_outline};
 use adit_formats::model::{Model, ModelPoint};
 use adit_formats::table::{
-    AiFlags, AiSettings, AnimationRange, Death, GenericFlags, GenericPage, ItemDrop, ObjectClass,
+    AiFlags, AiSenses, AiSettings, AiType, AnimationRange, Death, GenericFlags, GenericPage, ItemDrop, MovementClass, ObjectClass, Team,
     Physics, PhysicsFlags,
 };
 use adit_world::DeathFlags;
@@ -16,6 +16,8 @@ use super::weapons::{self, battery};
 use super::{Palette, Store, sounds};
 
 const EXHAUST: Vec3 = vec3(1.0, 0.35, 0.1);
+/// The flag of a page's death that makes its delay count.
+const DELAYED: u32 = 1;
 
 // Movement classes and animations, by the game's numbers.
 const STANDING: usize = 0;
@@ -48,7 +50,7 @@ fn drops(object: &str, chance: f32) -> ItemDrop {
 /// An enemy that moves by physics, and blows apart when it is killed.
 fn enemy(store: &mut Store, name: &str, model: &Model, hit_points: i32) -> Result<GenericPage> {
     let burst = DeathFlags::FIREBALL | DeathFlags::BREAKS_UP;
-    let throes = burst | DeathFlags::from_bits_retain(1) | DeathFlags::SPARKS;
+    let throes = burst | DeathFlags::SPARKS;
     let mut page = GenericPage {
         hit_points,
         score: hit_points as i16 * 10,
@@ -57,7 +59,7 @@ fn enemy(store: &mut Store, name: &str, model: &Model, hit_points: i32) -> Resul
         explosion_sound: sounds::EXPLOSION.into(),
         deaths: vec![
             Death { flags: burst.bits(), delay: [0.0; 2], chance: 70 },
-            Death { flags: throes.bits(), delay: [0.6, 1.2], chance: 30 },
+            Death { flags: throes.bits() | DELAYED, delay: [0.6, 1.2], chance: 30 },
         ],
         ..generic(store, ObjectClass::ROBOT, name, model)?
     };
@@ -67,13 +69,13 @@ fn enemy(store: &mut Store, name: &str, model: &Model, hit_points: i32) -> Resul
 }
 
 /// Looks for the pilot, hears it, and is roused by hits.
-fn watchful(kind: u8, class: usize, flags: AiFlags) -> AiSettings {
+fn watchful(ai_type: AiType, class: usize, flags: AiFlags) -> AiSettings {
     let mut ai = AiSettings::default();
-    (ai.kind, ai.movement_class) = (kind, class as u8);
+    (ai.ai_type, ai.movement) = (ai_type, MovementClass(class as u8));
     ai.flags = flags | AiFlags::CHOOSES_TARGET;
-    ai.senses = 1 << 4 | 1 << 8 | 1 << 14;
+    ai.senses = AiSenses::all();
     (ai.field_of_view, ai.hearing, ai.aggression) = (-0.2, 1.0, 0.6);
-    (ai.attack_factor, ai.dodge_factor, ai.flee_factor) = (1.0, 1.0, 1.0);
+    (ai.attack_speed, ai.dodge_speed, ai.flee_speed) = (1.0, 1.0, 1.0);
     (ai.lead_accuracy, ai.friend_distance) = (0.3, 10.0);
     ai
 }
@@ -97,10 +99,10 @@ fn digger(store: &mut Store, art: &Palette) -> Result<GenericPage> {
     let model = assemble([Part::new("body", body), arm(-1.0), arm(1.0), glow], &[]);
 
     let mut page = enemy(store, names::DIGGER, &model, 34)?;
-    let mut ai = watchful(6, FLYING, AiFlags::from_bits_retain(0x8 | 0x2000));
-    (ai.top_speed, ai.acceleration, ai.turn_rate) = (34.0, 60.0, 18_000.0);
-    (ai.circle_distance, ai.melee_damage, ai.melee_pause) = (22.0, [9.0; 2], [1.2; 2]);
-    page.set_ai_settings(&ai);
+    let mut ai = watchful(AiType::MELEE, FLYING, AiFlags::MELEE_2 | AiFlags::AVOIDS_WALLS);
+    (ai.max_speed, ai.acceleration, ai.turn_rate) = (34.0, 60.0, 18_000.0);
+    (ai.circle_distance, ai.melee_damage_1, ai.melee_pause_1) = (22.0, 9.0, 1.2);
+    page.set_ai_settings(ai);
     page.animations[STANDING][ALERT] = frames(0, LAST_FRAME, 1.6);
     let flying = &mut page.animations[FLYING];
     (flying[IDLE], flying[ALERT]) = (frames(0, LAST_FRAME, 1.6), frames(0, LAST_FRAME, 0.4));
@@ -133,10 +135,10 @@ fn wasp(store: &mut Store, art: &Palette) -> Result<GenericPage> {
     let model = assemble(parts, &guns.map(|gun| (gun, Vec3::Z)));
 
     let mut page = enemy(store, names::WASP, &model, 20)?;
-    let mut ai = watchful(2, FLYING, AiFlags::from_bits_retain(0x80 | 0x100 | 0x2000 | 0x8000 | 0x200_0000));
-    (ai.top_speed, ai.acceleration, ai.turn_rate) = (30.0, 70.0, 20_000.0);
+    let mut ai = watchful(AiType::ATTACKER, FLYING, AiFlags::FIRES | AiFlags::DODGES | AiFlags::VARIES | AiFlags::AVOIDS_WALLS | AiFlags::AVOIDS_FRIENDS);
+    (ai.max_speed, ai.acceleration, ai.turn_rate) = (30.0, 70.0, 20_000.0);
     (ai.circle_distance, ai.dodge_chance, ai.fire_spread) = (55.0, 0.5, 0.05);
-    page.set_ai_settings(&ai);
+    page.set_ai_settings(ai);
     let flying = &mut page.animations[FLYING];
     (flying[IDLE], flying[ALERT]) = (frames(0, LAST_FRAME, 0.9), frames(0, LAST_FRAME, 0.3));
     page.batteries[0] = battery(weapons::STING, sounds::STING, &[(0b01, 1.5), (0b10, 0.25)]);
@@ -170,9 +172,9 @@ fn sentry(store: &mut Store, art: &Palette) -> Result<GenericPage> {
     parts.extend(turret(art, 1.6, 6.0));
     let mut page = enemy(store, names::SENTRY, &with_turret_gun(parts, 6.0), 40)?;
     page.flags.remove(GenericFlags::HAS_PHYSICS);
-    let mut ai = watchful(4, FLYING, AiFlags::from_bits_retain(0x100));
+    let mut ai = watchful(AiType::TURRET, FLYING, AiFlags::FIRES);
     (ai.field_of_view, ai.lead_accuracy, ai.fire_spread) = (-1.0, 0.6, 0.03);
-    page.set_ai_settings(&ai);
+    page.set_ai_settings(ai);
     page.batteries[0] = battery(weapons::SLAG, sounds::THUMP, &[(1, 2.4), (1, 0.3), (1, 0.3)]);
     page.drops[0] = drops(names::MISSILE, 0.8);
     Ok(page)
@@ -198,10 +200,10 @@ fn crawler(store: &mut Store, art: &Palette) -> Result<GenericPage> {
     model.ground_points.push(ground);
 
     let mut page = enemy(store, names::CRAWLER, &model, 70)?;
-    let mut ai = watchful(2, WALKING, AiFlags::from_bits_retain(0x100));
-    (ai.top_speed, ai.acceleration, ai.turn_rate) = (13.0, 30.0, 9000.0);
+    let mut ai = watchful(AiType::ATTACKER, WALKING, AiFlags::FIRES);
+    (ai.max_speed, ai.acceleration, ai.turn_rate) = (13.0, 30.0, 9000.0);
     (ai.circle_distance, ai.field_of_view, ai.fire_spread) = (70.0, -1.0, 0.02);
-    page.set_ai_settings(&ai);
+    page.set_ai_settings(ai);
     for (class, pace) in [(STANDING, frames(LAST_FRAME, LAST_FRAME, 0.1)), (WALKING, frames(0, LAST_FRAME, 0.7))] {
         let ranges = &mut page.animations[class];
         (ranges[ALERT], ranges[IDLE]) = (pace, pace);
@@ -226,10 +228,11 @@ fn hive(store: &mut Store, art: &Palette) -> Result<GenericPage> {
     };
     let parts = [Part::new("shell", shell), claw(0), claw(1), claw(2)];
     let model = assemble(parts, &[(Vec3::Y * 14.0, Vec3::Y)]);
-    let throes = DeathFlags::FIREBALL | DeathFlags::BREAKS_UP | DeathFlags::from_bits_retain(0x20_0895);
+    let throes = DeathFlags::FIREBALL | DeathFlags::BREAKS_UP | DeathFlags::LARGE | DeathFlags::BLAST_RING
+        | DeathFlags::SPARKS | DeathFlags::SMOKES | DeathFlags::BURSTS;
     Ok(GenericPage {
         flags: GenericFlags::DESTROYABLE,
-        deaths: vec![Death { flags: throes.bits(), delay: [1.2; 2], chance: 100 }],
+        deaths: vec![Death { flags: throes.bits() | DELAYED, delay: [1.2; 2], chance: 100 }],
         light: light(50.0, vec3(0.9, 0.15, 0.05)),
         drops: [ItemDrop { count: 2, ..drops(names::SHIELD, 1.0) }, drops(names::ENERGY, 1.0)],
         ..enemy(store, names::HIVE, &model, 120)?
@@ -247,10 +250,10 @@ fn guide(store: &mut Store, art: &Palette) -> Result<GenericPage> {
     page.flags.remove(GenericFlags::DESTROYABLE);
     (page.score, page.ai_sounds) = (0, Default::default());
     page.light = light(30.0, vec3(0.15, 0.7, 0.35));
-    let mut ai = watchful(5, FLYING, AiFlags::empty());
-    ai.flags = AiFlags::from_bits_retain(0x40 | 0x2000 | 0x1_0000 | 0x8_0000);
-    (ai.top_speed, ai.acceleration, ai.turn_rate) = (55.0, 180.0, 50_000.0);
+    let mut ai = watchful(AiType::SCRIPTED, FLYING, AiFlags::empty());
+    ai.flags = (AiFlags::PERSISTENT | AiFlags::AVOIDS_WALLS | AiFlags::FACES_VELOCITY).with_team(Team::Rebel);
+    (ai.max_speed, ai.acceleration, ai.turn_rate) = (55.0, 180.0, 50_000.0);
     ai.circle_distance = 10.0;
-    page.set_ai_settings(&ai);
+    page.set_ai_settings(ai);
     Ok(page)
 }

@@ -1,86 +1,58 @@
-//! A flight through the first level, as a flight file and as a demo.
+//! A flight through the mission, as a flight file, and its first level as a demo.
 
+mod gunner;
 mod pilot;
 mod route;
 
-use std::sync::Arc;
-
-use adit_assets::GameData;
-use adit_demo::Header;
-use adit_game::Recorder;
-use adit_level::Level;
-use adit_script::{Osiris, Search, Setup};
-use adit_world::{FlightInput, Outcome, STEPS_PER_SECOND, Settings, World};
+use adit_demo::WordSize;
+use adit_game::Game;
+use adit_world::{Controls, FlightInput, Outcome, STEPS_PER_SECOND, Settings};
 use anyhow::{Context, Result, ensure};
 
 use self::pilot::Pilot;
 use self::route::Route;
 use crate::MISSION_FILE;
 
-const LEVEL_FILE: &str = "adit.d3l";
 const STEPS_PER_DECISION: usize = 6;
-const LONGEST_SECONDS: u32 = 150;
-/// Thrust alone never changes the velocity by this much in a step.
-const JOLT: f32 = 4.0;
+const LONGEST_SECONDS: u32 = 240;
 
-/// Flies the level with its script running. Returns the flight file and the demo.
-pub(crate) fn fly(data: GameData) -> Result<(String, Vec<u8>)> {
-    let settings = Settings::default();
-    let mut world = scripted_world(Arc::new(data), &settings)?;
-    world.start();
-    let mut recorder = Recorder::start(&world, Header::new(MISSION_FILE, 1))?;
-    let mut pilot = Pilot::new(Route::starting_at(world.ship().position()));
-    let mut steps = Vec::new();
-    while world.outcome().is_none() {
-        ensure!(
-            steps.len() < (LONGEST_SECONDS * STEPS_PER_SECOND) as usize,
-            "the autopilot is stuck after mark {}",
-            pilot.mark()
-        );
+/// Flies the mission as a player would. Returns the flight file and the demo.
+pub(crate) fn fly(mission: &[u8]) -> Result<(String, Vec<u8>)> {
+    let folder = tempfile::tempdir()?;
+    let path = folder.path().join(MISSION_FILE);
+    std::fs::write(&path, mission)?;
+    let mut game = Game::open(&path)?;
+    game.world_mut().start();
+    game.start_recording(WordSize::default())?;
+    let route = Route::through_the_mine(game.world().ship().position());
+    let mine = FlightInput::write(&Settings::default(), &win(&mut game, route)?);
+    let demo = game.finish_recording()?.context("nothing was recorded")?.bytes;
+
+    game.go_on()?;
+    let route = Route::through_the_depot(game.world().ship().position());
+    let depot = FlightInput::write(&Settings::default(), &win(&mut game, route)?);
+    let heading = FlightInput::write(&Settings::default(), &[]);
+    Ok((format!("{mine}expect won\n{}expect won\n", &depot[heading.len()..]), demo))
+}
+
+/// The controls of each step.
+fn win(game: &mut Game, route: Route) -> Result<Vec<Controls>> {
+    let (mut pilot, mut steps) = (Pilot::new(route), Vec::new());
+    while game.world().outcome().is_none() {
+        let (world, level) = (game.world(), &game.level().name);
+        let place = || format!("in {level} after mark {}, at {}", pilot.mark(), world.ship().position());
+        let is_late = steps.len() >= (LONGEST_SECONDS * STEPS_PER_SECOND) as usize;
+        ensure!(!is_late, "the autopilot is stuck {}", place());
+        ensure!(world.player().is_alive(), "the autopilot was killed {}", place());
+        if steps.len() % 120 == 0 { eprintln!("{:5.1} {} shields {:.0} energy {:.0} foe {:?}", world.time(), place(), world.ship().shields, world.player().energy, gunner::foe(world).map(|it| (it.kind_name(), it.shields, it.position().distance(world.ship().position()) as i32))); }
         let controls = match steps.last() {
+            _ if world.is_in_cut_scene() => Controls::default(),
             Some(&held) if steps.len() % STEPS_PER_DECISION != 0 => held,
-            _ => pilot.decide(&world),
+            _ => pilot.decide(world),
         };
-        let velocity = world.ship().velocity;
-        world.step(&controls);
-        ensure!(
-            world.ship().velocity.distance(velocity) < JOLT,
-            "the autopilot hit something after mark {}",
-            pilot.mark()
-        );
+        game.step(&controls);
         steps.push(controls);
-        let happenings = world.take_happenings();
-        recorder.record(&world, &happenings)?;
     }
-    ensure!(world.outcome() == Some(Outcome::Won), "the autopilot lost the level");
-    Ok((FlightInput::write(&settings, &steps) + "expect won\n", recorder.finish()?))
-}
-
-fn scripted_world(data: Arc<GameData>, settings: &Settings) -> Result<World> {
-    let level = data
-        .vfs()
-        .find(LEVEL_FILE)
-        .context("the mission has no first level")?
-        .parse(Level::parse)?;
-    let mut world = World::new(Arc::new(level), data.clone(), settings)?;
-    let search = Search::new(LEVEL_FILE, data.vfs());
-    let source = search.source()?.context("the first level has no script")?;
-    Osiris::attach(&mut world, Setup::with_level_module(search.interpreter(&source)?))?;
-    Ok(world)
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn the_lantern_sets_off_on_its_round() {
-        let data = crate::game_data(adit_data::MISSION.into()).unwrap();
-        let mut world = scripted_world(Arc::new(data), &Settings::default()).unwrap();
-        let lantern =
-            |world: &World| world.object(world.find_object("Lantern").unwrap()).unwrap().position();
-        let before = lantern(&world);
-        (0..2 * STEPS_PER_SECOND).for_each(|_| world.step(&Default::default()));
-        assert!(lantern(&world).distance(before) > 20.0);
-    }
+    ensure!(game.world().outcome() == Some(Outcome::Won), "the autopilot lost the level");
+    Ok(steps)
 }

@@ -1,8 +1,10 @@
-//! An autopilot that follows a route with the controls that a player has.
+//! An autopilot that follows a route, and fights on the way, with the controls that a player has.
 
+use adit_builder::sin_cos;
 use adit_world::{Controls, World};
 use glam::{Vec3, vec3};
 
+use super::gunner;
 use super::route::{Mark, Route, Weapon};
 
 /// The ship steers for the point of the curve that is this many seconds ahead.
@@ -19,6 +21,10 @@ const TURN_SMOOTHING: f32 = 0.5;
 const AIM: f32 = 0.05;
 /// The sine of the angle by which the ship leans into a full turn of its own accord.
 const TURN_ROLL: f32 = 0.37;
+/// The same two in a fight.
+const FIGHTING_TURN: (f32, f32) = (1.9, 1.0);
+/// The speed at which it weaves round its place on the route in a fight.
+const WEAVING_SPEED: f32 = 16.0;
 const OUTDOOR_THRUST: f32 = 1.3;
 
 pub(super) struct Pilot {
@@ -51,7 +57,14 @@ impl Pilot {
         };
 
         let speed = from.speed + (to.speed - from.speed) * share;
-        let velocity = towards(speed * STEERING_LEAD) * speed;
+        let foe = gunner::foe(world);
+        let velocity = if foe.is_some() {
+            let (across, up) = sin_cos(world.time() * 130.0);
+            let weave = (axes.x_axis * across + axes.y_axis * up * 0.5) * WEAVING_SPEED;
+            weave + (self.route.position(self.progress) - position) * 1.5 + towards(10.0) * 4.0
+        } else {
+            towards(speed * STEERING_LEAD) * speed
+        };
         let physics = &world.ship_page().physics;
         let top_speed = physics.full_thrust / physics.drag
             * if ship.location().room().is_some() { 1.0 } else { OUTDOOR_THRUST };
@@ -60,13 +73,19 @@ impl Pilot {
         let gaze = |mark: Mark| {
             mark.sight.map_or_else(|| towards(LOOKING_LEAD), |sight| (sight - position).normalize())
         };
-        let nose = local(gaze(from).lerp(gaze(to), share).normalize());
+        let ahead = gaze(from).lerp(gaze(to), share);
+        let mut nose = local(foe.map_or(ahead, |foe| gunner::aim(world, foe)).normalize());
+        if nose.z < 0.0 {
+            nose = nose.with_z(0.0).normalize_or(Vec3::X);
+        }
+        let (gain, smoothing) = foe.map_or((TURN_GAIN, TURN_SMOOTHING), |_| FIGHTING_TURN);
         let unwanted_roll = axes.x_axis.y + TURN_ROLL * self.turn.y;
-        self.turn =
-            self.turn.lerp(vec3(-nose.y, nose.x, -unwanted_roll / 2.0) * TURN_GAIN, TURN_SMOOTHING);
+        self.turn = self.turn.lerp(vec3(-nose.y, nose.x, -unwanted_roll / 2.0) * gain, smoothing);
 
         let mut controls = Controls::flying(rounded(thrust), rounded(self.turn));
-        if from.shot.is_some()
+        if let Some(foe) = foe {
+            gunner::fire(world, foe, &mut controls);
+        } else if from.shot.is_some()
             && self.fired_at != Some(self.mark())
             && local(gaze(from)).truncate().length() < AIM
         {

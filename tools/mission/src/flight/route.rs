@@ -1,5 +1,6 @@
-//! The way through the first level, and a smooth curve along it.
+//! The way through each level, and a smooth curve along it.
 
+use adit_builder::sin_cos;
 use glam::Vec3;
 
 use crate::levels::mine::{KEY, SWITCH};
@@ -39,7 +40,7 @@ impl Mark {
 pub(super) struct Route(Vec<Mark>);
 
 impl Route {
-    pub(super) fn starting_at(start: Vec3) -> Self {
+    pub(super) fn through_the_mine(start: Vec3) -> Self {
         const CORE: [f32; 3] = [0.0, 52.0, 300.0];
         const FURNACE: [f32; 3] = [-250.0, 24.0, 386.0];
         const KEY_DOOR: [f32; 3] = [76.0, 20.0, 110.0];
@@ -92,12 +93,41 @@ impl Route {
             pass([0.0, 20.0, 520.0], 56.0),
             pass([0.0, 24.0, 620.0], 58.0).seeing(PLANET),
             pass([0.0, 36.0, 740.0], 70.0).seeing(PLANET),
-            pass([-50.0, 44.0, 850.0], 70.0).seeing([-120.0, 90.0, 1100.0]),
-            pass([-112.0, 26.0, 940.0], 60.0),
+            pass([-6.0, 40.0, 830.0], 60.0).seeing([20.0, 10.0, 960.0]),
+            pass([-40.0, 34.0, 890.0], 50.0),
+            pass([-108.0, 26.0, 940.0], 60.0),
             pass([-130.0, 20.0, 1000.0], 46.0),
             pass([-130.0, 20.0, 1040.0], 36.0),
             pass([-130.0, 20.0, 1080.0], 30.0),
         ])
+    }
+
+    pub(super) fn through_the_depot(start: Vec3) -> Self {
+        const LIFT_DOOR: [f32; 3] = [0.0, 20.0, 142.0];
+        let yard = [
+            pass(start - ORIGIN, 15.0),
+            pass([0.0, 20.0, -130.0], 40.0),
+            pass([0.0, 20.0, -200.0], 45.0),
+            pass([0.0, 28.0, -270.0], 40.0),
+            pass([18.0, 36.0, -320.0], 30.0),
+            pass([0.0, 38.0, -338.0], 30.0),
+            pass([-16.0, 34.0, -310.0], 35.0),
+            pass([0.0, 22.0, -240.0], 55.0),
+            pass([0.0, 20.0, -190.0], 55.0),
+            pass([0.0, 20.0, -136.0], 36.0),
+            pass([10.0, 20.0, -114.0], 30.0),
+        ];
+        let ring = (0..=8_u8).map(|eighth| {
+            let (across, along) = sin_cos(22.5 * f32::from(eighth));
+            pass([30.0 + 106.0 * across, 20.0, -110.0 * along], 52.0)
+        });
+        let lift = [
+            pass([6.0, 20.0, 114.0], 16.0).seeing(LIFT_DOOR),
+            pass([0.0, 20.0, 128.0], 20.0).seeing([0.0, 20.0, 244.0]),
+            pass([0.0, 20.0, 170.0], 45.0),
+            pass([0.0, 20.0, 250.0], 30.0),
+        ];
+        Self(yard.into_iter().chain(ring).chain(lift).collect())
     }
 
     /// The marks before and after `progress`, which counts marks, and how far it is between them.
