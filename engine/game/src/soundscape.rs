@@ -31,7 +31,12 @@ fn hearing(world: &World, sound: &Sound, listener: &Camera) -> Option<Hearing> {
 impl Soundscape {
     /// Silence, for a device that plays `rate` frames a second.
     pub fn new(rate: u32) -> Self {
-        Self { mixer: Arc::new(Mutex::new(Mixer::new(rate))), sounds: HashMap::new(), started: 0, music: Music::default() }
+        Self {
+            mixer: Arc::new(Mutex::new(Mixer::new(rate))),
+            sounds: HashMap::new(),
+            started: 0,
+            music: Music::default(),
+        }
     }
 
     /// Stops all that plays, and starts the music of a theme: a level's `SCORE`, which may be empty.

@@ -67,12 +67,17 @@ fn music_changes_at_the_end_of_a_pass_and_at_once_when_the_pilot_dies() {
         played.extend(heard(&mut sound, &world, 1));
     }
     played.extend(heard(&mut sound, &world, 3));
-    assert!(played == [&halls[..], &deep[..RATE as usize]].concat(), "a region with no music changes nothing");
+    assert!(
+        played == [&halls[..], &deep[..RATE as usize]].concat(),
+        "a region with no music changes nothing"
+    );
 
     world.damage(world.player().ship(), Damage::new(999.0, DamageKind::Fire));
     let death = heard(&mut sound, &world, 5);
     let (knell, after) = death.split_at(3 * RATE as usize);
-    assert!(knell != &deep[RATE as usize..][..knell.len()] && knell.iter().any(|frame| frame[0] > 0.05));
+    assert!(
+        knell != &deep[RATE as usize..][..knell.len()] && knell.iter().any(|frame| frame[0] > 0.05)
+    );
     assert!(after.iter().all(|frame| *frame == [0.0; 2]));
 }
 

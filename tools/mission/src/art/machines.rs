@@ -112,10 +112,7 @@ fn rocket(art: &Palette) -> Shape {
 }
 
 pub(super) fn missile(art: &Palette, flame: &Material) -> Model {
-    assemble(
-        [Part::new("rocket", rocket(art)), Part::sprite(flame, 2.0).at(Vec3::Z * -2.6)],
-        &[],
-    )
+    assemble([Part::new("rocket", rocket(art)), Part::sprite(flame, 2.0).at(Vec3::Z * -2.6)], &[])
 }
 
 pub(super) fn missile_powerup(art: &Palette) -> Model {

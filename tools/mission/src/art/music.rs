@@ -74,9 +74,17 @@ impl Piece {
     }
 
     /// Plays a bar's pattern over each chord. A digit is that note of the chord, counting upward.
-    fn part(mut self, chords: Chords, sound: Instrument, gain: f32, ticks: usize, bar: &str) -> Self {
+    fn part(
+        mut self,
+        chords: Chords,
+        sound: Instrument,
+        gain: f32,
+        ticks: usize,
+        bar: &str,
+    ) -> Self {
         for (number, (root, third)) in chords.into_iter().enumerate() {
-            let digits = bar.chars().enumerate().filter_map(|(at, it)| Some((at, it.to_digit(16)?)));
+            let digits =
+                bar.chars().enumerate().filter_map(|(at, it)| Some((at, it.to_digit(16)?)));
             for (at, digit) in digits {
                 let note = root + 12 * (digit / 3) as i32 + [0, third, 7][digit as usize % 3];
                 self.note(sound, gain, number * TICKS / 4 + at, ticks, note);
@@ -95,7 +103,8 @@ impl Piece {
         const BITS: u32 = 7;
         const HALF: i32 = 1 << (BITS - 1);
         let mut bits = Vec::new();
-        let mut put = |value: i32, count: u32| bits.extend((0..count).map(|at| (value >> at & 1) as u8));
+        let mut put =
+            |value: i32, count: u32| bits.extend((0..count).map(|at| (value >> at & 1) as u8));
         for block in self.0.chunks(ROWS) {
             let level = |row| block.get(row).map_or(0.0, |it: &f32| it.clamp(-1.0, 1.0) * 32_000.0);
             let peak = (0..ROWS).map(|row| level(row).abs()).fold(1.0, f32::max);

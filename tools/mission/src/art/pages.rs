@@ -2,7 +2,8 @@
 
 use adit_formats::model::Model;
 use adit_formats::table::{
-    AiFlags, AiSettings, DoorPage, GenericFlags, GenericPage, Light, LightFlags, MovementClass, ObjectClass, Shading, Team,
+    AiFlags, AiSettings, DoorPage, GenericFlags, GenericPage, Light, LightFlags, MovementClass,
+    ObjectClass, Shading, Team,
 };
 use anyhow::Result;
 use glam::{Vec3, vec3};
@@ -58,7 +59,12 @@ pub(super) fn light(radius: f32, colour: Vec3) -> Light {
 }
 
 /// Stores a model, and starts the page for it.
-pub(super) fn generic(store: &mut Store, class: ObjectClass, name: &str, model: &Model) -> Result<GenericPage> {
+pub(super) fn generic(
+    store: &mut Store,
+    class: ObjectClass,
+    name: &str,
+    model: &Model,
+) -> Result<GenericPage> {
     let file = format!("adit-{}.oof", name.trim_start_matches("Adit ").to_lowercase());
     Ok(GenericPage {
         class,
@@ -71,12 +77,20 @@ pub(super) fn generic(store: &mut Store, class: ObjectClass, name: &str, model: 
 }
 
 fn glimmer() -> Light {
-    Light { flags: LightFlags::PULSES, period: 1.2, flicker: 0.7, ..light(60.0, vec3(0.9, 0.6, 0.25)) }
+    Light {
+        flags: LightFlags::PULSES,
+        period: 1.2,
+        flicker: 0.7,
+        ..light(60.0, vec3(0.9, 0.6, 0.25))
+    }
 }
 
 fn powerups(store: &mut Store, art: &Palette) -> Result<()> {
-    let [unlit, blue, gold] =
-        [light(0.0, Vec3::ZERO), light(18.0, vec3(0.1, 0.3, 0.9)), light(18.0, vec3(0.8, 0.6, 0.1))];
+    let [unlit, blue, gold] = [
+        light(0.0, Vec3::ZERO),
+        light(18.0, vec3(0.1, 0.3, 0.9)),
+        light(18.0, vec3(0.8, 0.6, 0.1)),
+    ];
     let powerups = [
         (names::SHIELD, machines::caged_orb(art, &art.blue_orb), blue, None),
         (names::ENERGY, machines::caged_orb(art, &art.gold_orb), gold, None),

@@ -152,8 +152,13 @@ impl Palette {
             gold_orb: add(orb("Gold Orb", vec3(1.0, 0.7, 0.15)))?.fitted(),
             red_orb: add(orb("Red Orb", RED))?.fitted(),
             violet_orb: add(orb("Violet Orb", vec3(0.62, 0.2, 1.0)))?.fitted(),
-            smoke: add(Texture::new("Smoke", 32, |at| Dab::flat(patterns::puff(at) * Vec3::splat(0.3))).flagged(Flags::ADDITIVE))?,
-            soot: add(Texture::new("Soot", 32, |at| Dab::flat(Vec3::splat(1.0 - 0.85 * patterns::puff(at)))))?,
+            smoke: add(Texture::new("Smoke", 32, |at| {
+                Dab::flat(patterns::puff(at) * Vec3::splat(0.3))
+            })
+            .flagged(Flags::ADDITIVE))?,
+            soot: add(Texture::new("Soot", 32, |at| {
+                Dab::flat(Vec3::splat(1.0 - 0.85 * patterns::puff(at)))
+            }))?,
             dome: add(Texture::new("Dusk", 128, sky::dome))?,
             planet: add(Texture::new("Planet", 256, sky::planet).flagged(Flags::CUT_OUT))?,
         })

@@ -3,8 +3,8 @@
 use adit_builder::{Brush, Pose, bevelled_outline, regular_outline};
 use adit_formats::model::{Model, ModelPoint};
 use adit_formats::table::{
-    AiFlags, AiSenses, AiSettings, AiType, AnimationRange, Death, GenericFlags, GenericPage, ItemDrop, MovementClass, ObjectClass, Team,
-    Physics, PhysicsFlags,
+    AiFlags, AiSenses, AiSettings, AiType, AnimationRange, Death, GenericFlags, GenericPage,
+    ItemDrop, MovementClass, ObjectClass, Physics, PhysicsFlags, Team,
 };
 use adit_world::DeathFlags;
 use anyhow::Result;
@@ -125,17 +125,34 @@ fn wasp(store: &mut Store, art: &Palette) -> Result<GenericPage> {
         shape.fill(lying(4, &[(-3.6, 0.7), (0.0, 0.3)]).placed(gun), &art.iron)
     });
     let wing = |side: f32| {
-        let plate = [[0.0, 0.3, 1.2], [0.0, -0.3, 1.2], [0.0, 0.0, -1.4], [4.2, 1.4, 0.4], [3.8, 1.4, -2.6]];
-        Part::new("wing", solid(Brush::hull(plate.map(|[x, y, z]| vec3(side * x, y, z))), &art.hull))
-            .at(vec3(side * 1.6, 0.8, 0.0))
-            .turning(Vec3::Z, &[side * -28.0, side * 28.0])
+        let plate = [
+            [0.0, 0.3, 1.2],
+            [0.0, -0.3, 1.2],
+            [0.0, 0.0, -1.4],
+            [4.2, 1.4, 0.4],
+            [3.8, 1.4, -2.6],
+        ];
+        Part::new(
+            "wing",
+            solid(Brush::hull(plate.map(|[x, y, z]| vec3(side * x, y, z))), &art.hull),
+        )
+        .at(vec3(side * 1.6, 0.8, 0.0))
+        .turning(Vec3::Z, &[side * -28.0, side * 28.0])
     };
     let glow = Part::glow(EXHAUST, 1.6, &art.gold_orb).at(Vec3::Z * -5.5);
     let parts = [Part::new("body", shape), wing(-1.0), wing(1.0), glow];
     let model = assemble(parts, &guns.map(|gun| (gun, Vec3::Z)));
 
     let mut page = enemy(store, names::WASP, &model, 20)?;
-    let mut ai = watchful(AiType::ATTACKER, FLYING, AiFlags::FIRES | AiFlags::DODGES | AiFlags::VARIES | AiFlags::AVOIDS_WALLS | AiFlags::AVOIDS_FRIENDS);
+    let mut ai = watchful(
+        AiType::ATTACKER,
+        FLYING,
+        AiFlags::FIRES
+            | AiFlags::DODGES
+            | AiFlags::VARIES
+            | AiFlags::AVOIDS_WALLS
+            | AiFlags::AVOIDS_FRIENDS,
+    );
     (ai.max_speed, ai.acceleration, ai.turn_rate) = (30.0, 70.0, 20_000.0);
     (ai.circle_distance, ai.dodge_chance, ai.fire_spread) = (55.0, 0.5, 0.05);
     page.set_ai_settings(ai);
@@ -183,7 +200,13 @@ fn sentry(store: &mut Store, art: &Palette) -> Result<GenericPage> {
 /// Walks on four legs, and carries a turret that fires rockets.
 fn crawler(store: &mut Store, art: &Palette) -> Result<GenericPage> {
     const HEIGHT: f32 = 6.0;
-    let body = symmetric(&[[1.6, -0.6, 5.0], [3.2, 1.4, 2.4], [3.2, -1.8, 2.4], [3.0, 1.4, -4.0], [2.6, -1.6, -4.4]]);
+    let body = symmetric(&[
+        [1.6, -0.6, 5.0],
+        [3.2, 1.4, 2.4],
+        [3.2, -1.8, 2.4],
+        [3.0, 1.4, -4.0],
+        [2.6, -1.6, -4.4],
+    ]);
     let eyes = Brush::cuboid(vec3(-1.4, -0.4, 3.6), vec3(1.4, 0.4, 4.9));
     let mut parts = vec![Part::new("body", solid(body, &art.iron).fill(eyes, &art.red))];
     parts.extend(turret(art, 2.4, 5.0));
@@ -204,10 +227,14 @@ fn crawler(store: &mut Store, art: &Palette) -> Result<GenericPage> {
     (ai.max_speed, ai.acceleration, ai.turn_rate) = (13.0, 30.0, 9000.0);
     (ai.circle_distance, ai.field_of_view, ai.fire_spread) = (70.0, -1.0, 0.02);
     page.set_ai_settings(ai);
-    for (class, pace) in [(STANDING, frames(LAST_FRAME, LAST_FRAME, 0.1)), (WALKING, frames(0, LAST_FRAME, 0.7))] {
+    for (class, pace) in
+        [(STANDING, frames(LAST_FRAME, LAST_FRAME, 0.1)), (WALKING, frames(0, LAST_FRAME, 0.7))]
+    {
         let ranges = &mut page.animations[class];
         (ranges[ALERT], ranges[IDLE]) = (pace, pace);
-        for change in [TO_IDLE + STANDING, TO_IDLE + WALKING, TO_ALERT + STANDING, TO_ALERT + WALKING] {
+        for change in
+            [TO_IDLE + STANDING, TO_IDLE + WALKING, TO_ALERT + STANDING, TO_ALERT + WALKING]
+        {
             ranges[change] = frames(LAST_FRAME, LAST_FRAME, 0.1);
         }
     }
@@ -223,13 +250,19 @@ fn hive(store: &mut Store, art: &Palette) -> Result<GenericPage> {
         .fill(Brush::column(6, &[(-2.0, 3.0), (3.0, 5.0), (9.0, 0.6)]), &art.red);
     let claw = |index: u8| {
         let turn = Pose::default().turned(120.0 * f32::from(index), 0.0, 0.0);
-        let plate = symmetric(&[[2.0, -4.0, 6.0], [1.6, 3.0, 10.0], [1.6, 3.0, 8.0], [0.3, 11.0, 6.0]]);
+        let plate =
+            symmetric(&[[2.0, -4.0, 6.0], [1.6, 3.0, 10.0], [1.6, 3.0, 8.0], [0.3, 11.0, 6.0]]);
         Part::new("claw", solid(plate.placed(turn), &art.hull)).spinning(Vec3::Y, 6.0)
     };
     let parts = [Part::new("shell", shell), claw(0), claw(1), claw(2)];
     let model = assemble(parts, &[(Vec3::Y * 14.0, Vec3::Y)]);
-    let throes = DeathFlags::FIREBALL | DeathFlags::BREAKS_UP | DeathFlags::LARGE | DeathFlags::BLAST_RING
-        | DeathFlags::SPARKS | DeathFlags::SMOKES | DeathFlags::BURSTS;
+    let throes = DeathFlags::FIREBALL
+        | DeathFlags::BREAKS_UP
+        | DeathFlags::LARGE
+        | DeathFlags::BLAST_RING
+        | DeathFlags::SPARKS
+        | DeathFlags::SMOKES
+        | DeathFlags::BURSTS;
     Ok(GenericPage {
         flags: GenericFlags::DESTROYABLE,
         deaths: vec![Death { flags: throes.bits() | DELAYED, delay: [1.2; 2], chance: 100 }],
@@ -251,7 +284,8 @@ fn guide(store: &mut Store, art: &Palette) -> Result<GenericPage> {
     (page.score, page.ai_sounds) = (0, Default::default());
     page.light = light(30.0, vec3(0.15, 0.7, 0.35));
     let mut ai = watchful(AiType::SCRIPTED, FLYING, AiFlags::empty());
-    ai.flags = (AiFlags::PERSISTENT | AiFlags::AVOIDS_WALLS | AiFlags::FACES_VELOCITY).with_team(Team::Rebel);
+    ai.flags = (AiFlags::PERSISTENT | AiFlags::AVOIDS_WALLS | AiFlags::FACES_VELOCITY)
+        .with_team(Team::Rebel);
     (ai.max_speed, ai.acceleration, ai.turn_rate) = (55.0, 180.0, 50_000.0);
     ai.circle_distance = 10.0;
     page.set_ai_settings(ai);

@@ -34,12 +34,48 @@ struct Sound {
 }
 
 const SHOTS: [Sound; 16] = [
-    Sound { file: "rivet", seconds: 0.07, signal: |t| 0.6 * hiss(t, 5000) + 0.4 * sine(t * (300.0 - 1200.0 * t)), pages: &[RIVET], gain: 0.5 },
-    Sound { file: "thump", seconds: 0.35, signal: |t| 0.8 * sine(t * (220.0 - 260.0 * t) + 0.3 * sine(90.0 * t)) + 0.2 * hiss(t, 700), pages: &[THUMP], gain: 0.9 },
-    Sound { file: "wind-up", seconds: 1.5, signal: |t| ramp(0.0, 0.5, t) * sine(t * (140.0 + 220.0 * t) + 0.2 * sine(31.0 * t)), pages: &[WIND_UP], gain: 0.5 },
-    Sound { file: "sting", seconds: 0.16, signal: |t| 0.8 * sine(t * (900.0 - 1900.0 * t) + 0.3 * sine(450.0 * t)), pages: &[STING], gain: 0.6 },
-    Sound { file: "drill", seconds: 0.4, signal: |t| 0.6 * sine(t * (380.0 + 500.0 * t) + sine(47.0 * t)) + 0.3 * hiss(t, 6000), pages: &[DRILL], gain: 0.7 },
-    Sound { file: "alert", seconds: 0.3, signal: |t| notes(t, 0.06, &[932.0, 659.0, 988.0]), pages: &[ALERT], gain: 0.6 },
+    Sound {
+        file: "rivet",
+        seconds: 0.07,
+        signal: |t| 0.6 * hiss(t, 5000) + 0.4 * sine(t * (300.0 - 1200.0 * t)),
+        pages: &[RIVET],
+        gain: 0.5,
+    },
+    Sound {
+        file: "thump",
+        seconds: 0.35,
+        signal: |t| 0.8 * sine(t * (220.0 - 260.0 * t) + 0.3 * sine(90.0 * t)) + 0.2 * hiss(t, 700),
+        pages: &[THUMP],
+        gain: 0.9,
+    },
+    Sound {
+        file: "wind-up",
+        seconds: 1.5,
+        signal: |t| ramp(0.0, 0.5, t) * sine(t * (140.0 + 220.0 * t) + 0.2 * sine(31.0 * t)),
+        pages: &[WIND_UP],
+        gain: 0.5,
+    },
+    Sound {
+        file: "sting",
+        seconds: 0.16,
+        signal: |t| 0.8 * sine(t * (900.0 - 1900.0 * t) + 0.3 * sine(450.0 * t)),
+        pages: &[STING],
+        gain: 0.6,
+    },
+    Sound {
+        file: "drill",
+        seconds: 0.4,
+        signal: |t| 0.6 * sine(t * (380.0 + 500.0 * t) + sine(47.0 * t)) + 0.3 * hiss(t, 6000),
+        pages: &[DRILL],
+        gain: 0.7,
+    },
+    Sound {
+        file: "alert",
+        seconds: 0.3,
+        signal: |t| notes(t, 0.06, &[932.0, 659.0, 988.0]),
+        pages: &[ALERT],
+        gain: 0.6,
+    },
     Sound {
         file: "laser",
         seconds: 0.2,

@@ -72,8 +72,12 @@ fn shot(
 }
 
 fn bolts(store: &mut Store, art: &Palette) -> Result<()> {
-    let [blue, gold, red, violet] =
-        [(&art.blue_orb, BLUE), (&art.gold_orb, GOLD), (&art.red_orb, RED), (&art.violet_orb, VIOLET)];
+    let [blue, gold, red, violet] = [
+        (&art.blue_orb, BLUE),
+        (&art.gold_orb, GOLD),
+        (&art.red_orb, RED),
+        (&art.violet_orb, VIOLET),
+    ];
     let bolt = machines::bolt;
     let mut laser = shot(store, LASER, &bolt(&art.cyan, blue.0, 1.6), blue, 250.0, 6.0)?;
     (laser.scorch_image, laser.scorch_size) = (art.soot.texture().into(), 1.4);
@@ -179,7 +183,8 @@ fn ship(store: &mut Store, art: &Palette) -> Result<()> {
     let slots = &mut page.slots;
     slots[0] = energy(0.15, battery(LASER, sounds::LASER, &[(left | right, 0.27)]));
     let rivets = battery(RIVET, sounds::RIVET, &[(left, 0.07), (right, 0.07)]);
-    slots[1] = ammo(names::RIVETER, 1.0, 900, Battery { flags: BatteryFlags::CONTINUOUS, ..rivets });
+    slots[1] =
+        ammo(names::RIVETER, 1.0, 900, Battery { flags: BatteryFlags::CONTINUOUS, ..rivets });
     slots[4] = energy(2.0, battery(LANCE, sounds::THUMP, &[(left | right, 0.7)]));
     (slots[4].flags, slots[4].firing_sound) = (SlotFlags::CHARGES, sounds::WIND_UP.into());
     slots[4].dropped_powerup = names::LANCE.into();
@@ -195,7 +200,8 @@ fn ship(store: &mut Store, art: &Palette) -> Result<()> {
 /// Each step is a mask of guns, and the seconds to wait before it.
 pub(super) fn battery(weapon: &str, sound: &str, steps: &[(u8, f32)]) -> Battery {
     let [weapons, sounds] = [weapon, sound].map(|name| std::array::from_fn(|_| name.to_owned()));
-    let mut battery = Battery { step_count: steps.len() as u8, weapons, sounds, ..Battery::default() };
+    let mut battery =
+        Battery { step_count: steps.len() as u8, weapons, sounds, ..Battery::default() };
     for (step, &given) in battery.steps.iter_mut().zip(steps) {
         (step.gun_mask, step.wait) = given;
     }

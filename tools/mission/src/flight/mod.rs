@@ -40,11 +40,25 @@ fn win(game: &mut Game, route: Route) -> Result<Vec<Controls>> {
     let (mut pilot, mut steps) = (Pilot::new(route), Vec::new());
     while game.world().outcome().is_none() {
         let (world, level) = (game.world(), &game.level().name);
-        let place = || format!("in {level} after mark {}, at {}", pilot.mark(), world.ship().position());
+        let place =
+            || format!("in {level} after mark {}, at {}", pilot.mark(), world.ship().position());
         let is_late = steps.len() >= (LONGEST_SECONDS * STEPS_PER_SECOND) as usize;
         ensure!(!is_late, "the autopilot is stuck {}", place());
         ensure!(world.player().is_alive(), "the autopilot was killed {}", place());
-        if steps.len() % 120 == 0 { eprintln!("{:5.1} {} shields {:.0} energy {:.0} foe {:?}", world.time(), place(), world.ship().shields, world.player().energy, gunner::foe(world).map(|it| (it.kind_name(), it.shields, it.position().distance(world.ship().position()) as i32))); }
+        if steps.len() % 120 == 0 {
+            eprintln!(
+                "{:5.1} {} shields {:.0} energy {:.0} foe {:?}",
+                world.time(),
+                place(),
+                world.ship().shields,
+                world.player().energy,
+                gunner::foe(world).map(|it| (
+                    it.kind_name(),
+                    it.shields,
+                    it.position().distance(world.ship().position()) as i32
+                ))
+            );
+        }
         let controls = match steps.last() {
             _ if world.is_in_cut_scene() => Controls::default(),
             Some(&held) if steps.len() % STEPS_PER_DECISION != 0 => held,

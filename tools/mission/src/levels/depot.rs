@@ -6,7 +6,8 @@ use adit_level::{DoorFlags, ObjectType};
 use glam::{Vec3, vec3};
 
 use super::kit::{
-    EAST, Fittings, Lining, NORTH, SOUTH, WEST, bar, bend, block, door, downward, facing, straight, stub, tunnel, vault,
+    EAST, Fittings, Lining, NORTH, SOUTH, WEST, bar, bend, block, door, downward, facing, straight,
+    stub, tunnel, vault,
 };
 use super::outdoors::ORIGIN;
 use super::{exit_trigger, garrison, halls, place};
@@ -54,7 +55,8 @@ pub(super) fn build(art: &Palette) -> Builder {
     builder.room_mut(gate).door.get_or_insert_default().flags |= DoorFlags::LOCKED;
 
     let course = straight([0.0, 20.0, -RING - STATION], [0.0, 20.0, -200.0]);
-    let siding = builder.named_room("Siding", tunnel(art, &Lining::steel(art, &art.red), 3, course));
+    let siding =
+        builder.named_room("Siding", tunnel(art, &Lining::steel(art, &art.red), 3, course));
     let yard = builder.named_room("Stockyard", stockyard(art));
     builder.join_in_turn(&[stations[0], siding, yard]);
     builder.portal_trigger("Into the Stockyard", siding, yard);
@@ -90,9 +92,11 @@ fn stockyard(art: &Palette) -> Shape {
     let section = [[110.0, 0.0], [110.0, 48.0], [84.0, 72.0]];
     let mut shape = Shape::rock().carve(vault(&section, -430.0, -200.0), finish);
     for z in [-250.0, -320.0, -390.0] {
-        shape = shape
-            .fill(bar(3.0, [-88.0, 69.0, z], [88.0, 69.0, z]), &art.girder)
-            .inlay(&art.cyan, downward([0.0, 0.0, z + 32.0]), [1.5, 24.0]);
+        shape = shape.fill(bar(3.0, [-88.0, 69.0, z], [88.0, 69.0, z]), &art.girder).inlay(
+            &art.cyan,
+            downward([0.0, 0.0, z + 32.0]),
+            [1.5, 24.0],
+        );
         for (side, inward) in [(-1.0, EAST), (1.0, WEST)] {
             shape = shape
                 .inlay(&art.white, downward([side * 44.0, 72.0, z + 24.0]), [16.0, 7.0])
@@ -102,13 +106,16 @@ fn stockyard(art: &Palette) -> Shape {
     for x in [-1.0, 1.0] {
         shape = shape.pillar(&art.steel, &art.blocks, [x * 36.0, 0.0, -260.0], 6.0, 72.0);
         for z in [-250.0, -390.0] {
-            let crates = block([-12.0, 0.0, -12.0], [12.0, 16.0, 12.0]).placed(vec3(x * 84.0, 0.0, z));
+            let crates =
+                block([-12.0, 0.0, -12.0], [12.0, 16.0, 12.0]).placed(vec3(x * 84.0, 0.0, z));
             shape = shape.fill(crates, Finish::new(&art.deck, &art.girder, &art.deck));
         }
     }
-    shape
-        .lamp(art, &art.red, facing([0.0, 44.0, -430.0], NORTH), [30.0, 3.0])
-        .doorway(art, facing([0.0, 20.0, -200.0], SOUTH), &art.green)
+    shape.lamp(art, &art.red, facing([0.0, 44.0, -430.0], NORTH), [30.0, 3.0]).doorway(
+        art,
+        facing([0.0, 20.0, -200.0], SOUTH),
+        &art.green,
+    )
 }
 
 fn core(art: &Palette) -> Shape {

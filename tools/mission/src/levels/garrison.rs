@@ -16,44 +16,56 @@ use crate::art::names;
 const HIVE: &str = "Hive";
 
 pub(super) fn man_the_mine(builder: &mut Builder) {
-    robots(builder, &[
-        (names::WASP, [-275.0, 40.0, 280.0], EAST),
-        (names::SENTRY, [-292.0, 0.0, 324.0], EAST),
-        (names::WASP, [-500.0, 40.0, 140.0], NORTH),
-        (names::WASP, [-565.0, 40.0, 140.0], NORTH),
-        (names::WASP, [-240.0, 32.0, 150.0], WEST),
-        (names::WASP, [-228.0, 30.0, 60.0], WEST),
-        (names::SENTRY, [176.0, 4.0, 94.0], WEST),
-        (names::CRAWLER, [-26.0, 8.0, 600.0], SOUTH),
-        (names::SENTRY, [-80.0, 4.0, 990.0], SOUTH),
-        (names::CRAWLER, [70.0, 6.0, 900.0], SOUTH),
-    ]);
-    powerups(builder, &[
-        (names::RIVETER, [-120.0, 20.0, 300.0]),
-        (names::SEEKERS, [-410.0, 20.0, 110.0]),
-        (names::LANCE, [160.0, 45.0, 200.0]),
-        (names::MORTAR, [0.0, 20.0, 470.0]),
-    ]);
+    robots(
+        builder,
+        &[
+            (names::WASP, [-275.0, 40.0, 280.0], EAST),
+            (names::SENTRY, [-292.0, 0.0, 324.0], EAST),
+            (names::WASP, [-500.0, 40.0, 140.0], NORTH),
+            (names::WASP, [-565.0, 40.0, 140.0], NORTH),
+            (names::WASP, [-240.0, 32.0, 150.0], WEST),
+            (names::WASP, [-228.0, 30.0, 60.0], WEST),
+            (names::SENTRY, [176.0, 4.0, 94.0], WEST),
+            (names::CRAWLER, [-26.0, 8.0, 600.0], SOUTH),
+            (names::SENTRY, [-80.0, 4.0, 990.0], SOUTH),
+            (names::CRAWLER, [70.0, 6.0, 900.0], SOUTH),
+        ],
+    );
+    powerups(
+        builder,
+        &[
+            (names::RIVETER, [-120.0, 20.0, 300.0]),
+            (names::SEEKERS, [-410.0, 20.0, 110.0]),
+            (names::LANCE, [160.0, 45.0, 200.0]),
+            (names::MORTAR, [0.0, 20.0, 470.0]),
+        ],
+    );
     hive(builder, [20.0, 10.0, 960.0], "It stands in the crater, and keeps the tower sealed.");
 }
 
 pub(super) fn man_the_depot(builder: &mut Builder) {
-    robots(builder, &[
-        (names::CRAWLER, [-50.0, 6.0, -320.0], NORTH),
-        (names::CRAWLER, [55.0, 6.0, -350.0], NORTH),
-        (names::DIGGER, [30.0, 30.0, -290.0], NORTH),
-        (names::SENTRY, [-84.0, 20.0, -250.0], EAST),
-        (names::SENTRY, [84.0, 20.0, -390.0], NORTH),
-        (names::WASP, [-134.0, 20.0, 20.0], SOUTH),
-        (names::WASP, [134.0, 20.0, 20.0], SOUTH),
-        (names::DIGGER, [0.0, 22.0, 112.0], WEST),
-    ]);
-    powerups(builder, &[
-        (names::SEEKERS, [0.0, 20.0, -150.0]),
-        (names::RIVETER, [0.0, 20.0, -180.0]),
-        (names::MORTAR, [-84.0, 24.0, -390.0]),
-        (names::LANCE, [84.0, 24.0, -250.0]),
-    ]);
+    robots(
+        builder,
+        &[
+            (names::CRAWLER, [-50.0, 6.0, -320.0], NORTH),
+            (names::CRAWLER, [55.0, 6.0, -350.0], NORTH),
+            (names::DIGGER, [30.0, 30.0, -290.0], NORTH),
+            (names::SENTRY, [-84.0, 20.0, -250.0], EAST),
+            (names::SENTRY, [84.0, 20.0, -390.0], NORTH),
+            (names::WASP, [-134.0, 20.0, 20.0], SOUTH),
+            (names::WASP, [134.0, 20.0, 20.0], SOUTH),
+            (names::DIGGER, [0.0, 22.0, 112.0], WEST),
+        ],
+    );
+    powerups(
+        builder,
+        &[
+            (names::SEEKERS, [0.0, 20.0, -150.0]),
+            (names::RIVETER, [0.0, 20.0, -180.0]),
+            (names::MORTAR, [-84.0, 24.0, -390.0]),
+            (names::LANCE, [84.0, 24.0, -250.0]),
+        ],
+    );
     hive(builder, [0.0, 10.0, -390.0], "It is in the stockyard, south of the ring.");
 }
 
@@ -85,7 +97,8 @@ pub(super) fn add_generator(level: &mut Level) {
     let mut spawn_points = vec![SpawnPoint { source: -1, ..SpawnPoint::default() }; SPAWN_POINTS];
     spawn_points[0].source = 0;
     let mut products = vec![Product::default(); PRODUCTS];
-    products[0] = Product { kind: names::WASP.into(), seconds: 2.0, priority: 1, most: -1, made: 0 };
+    products[0] =
+        Product { kind: names::WASP.into(), seconds: 2.0, priority: 1, most: -1, made: 0 };
     level.generators.push(Generator {
         name: HIVE.into(),
         control: GeneratorControl::WHILE_SEEN,

@@ -25,8 +25,9 @@ pub(crate) fn make(art: &Palette) -> Result<Vec<(&'static str, Level)>> {
     let lit = |(stem, mut builder): (&'static str, Builder)| {
         let info = &mut builder.level_mut().info;
         (info.designer, info.copyright) = (crate::AUTHOR.into(), "MIT OR Apache-2.0".into());
-        let mut level =
-            builder.build_lit(&lighting).with_context(|| format!("cannot build the level {stem}"))?;
+        let mut level = builder
+            .build_lit(&lighting)
+            .with_context(|| format!("cannot build the level {stem}"))?;
         garrison::add_generator(&mut level);
         Ok((stem, level))
     };

@@ -85,6 +85,8 @@ impl Session<'_, '_> {
         let subject =
             Subject::Level { file, select: is_one_of_several.then(|| loaded.name.clone()) };
         self.viewer.enter(world, &loaded.name, subject);
+        let theme = self.run.game.mission_level().map_or("", |level| &level.score);
+        self.viewer.sound.start_level(world, theme);
         (self.menu, self.owed, self.is_mission_over) = (None, 0.0, false);
         // The first frame sends the level to the graphics device, which must not count as play.
         self.show()?;
