@@ -3,15 +3,13 @@
 use adit_formats::table::{PhysicsFlags, TextureFlags};
 use adit_level::{Handle, ObjectType, terrain};
 
-use crate::objects::SHOT;
 use crate::rooms::Material;
-use crate::{Contact, Damage, DamageKind, Event, Object, Receiver, Surface, Timed, World, sounds};
+use crate::{Contact, Damage, DamageKind, Event, Object, Receiver, Surface, World, sounds};
 
 const FORCE_FIELD_DAMAGE: f32 = 5.0;
 /// How many times as fast as a mirror would, a force field throws the ship back.
 const FORCE_FIELD_BOUNCE: f32 = 2.0;
 const VOLATILE_DAMAGE: f32 = 7.0;
-const LAVA_FIRE: Timed = Timed { amount: 5.0, seconds: 2.0 };
 /// The speeds into a wall at which the thud begins, the damage begins and the thud is loudest.
 const THUD_SPEED: f32 = 40.0;
 const DENT_SPEED: f32 = 65.0;
@@ -20,8 +18,6 @@ const THUD_INTERVAL: f32 = 0.1;
 const DENT_DAMAGE: f32 = 0.5;
 /// Walls never take the last of the shields.
 const DENT_LEAST_SHIELDS: f32 = 5.0;
-/// A shot passes through who fired it for this many seconds.
-const SHOT_ARMING_SECONDS: f32 = 3.0;
 
 /// How a move goes on after a contact.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -59,13 +55,6 @@ impl World {
             [ObjectType::PLAYER, ObjectType::POWERUP] => !is_dead_ship(mover),
             [_, ObjectType::POWERUP] => false,
             [ObjectType::POWERUP, other] => matches!(other, ObjectType::PLAYER | ObjectType::DOOR),
-            [SHOT, _]
-                if mover.parent.is_some_and(|parent| {
-                    self.attachment_root(parent) == self.attachment_root(other.handle)
-                }) =>
-            {
-                !mover.obeys(F::NEVER_HITS_PARENT) && self.time() - mover.born > SHOT_ARMING_SECONDS
-            }
             _ => true,
         }
     }
@@ -84,9 +73,6 @@ impl World {
     pub(crate) fn meet(&mut self, handle: Handle, contact: &Contact) -> Response {
         let Some(object) = self.object(handle) else { return Response::Stop };
         let (object_type, physics) = (object.object_type(), object.physics);
-        if object_type == SHOT {
-            return self.shot_meets(handle, contact).unwrap_or(Response::Stop);
-        }
         match contact.surface {
             Surface::Object(other) => {
                 return self.bump(handle, other, contact).unwrap_or(Response::Slide);
@@ -125,7 +111,7 @@ impl World {
             return Response::MIRROR;
         }
         if material.is(TextureFlags::LAVA) {
-            self.ship_mut().burning = LAVA_FIRE;
+            self.ignite_by_lava(ship);
             return Response::MIRROR;
         }
         let speed = -self.ship().velocity.dot(contact.normal);
@@ -161,6 +147,7 @@ impl World {
     fn bump(&mut self, handle: Handle, other: Handle, contact: &Contact) -> Option<Response> {
         let types = [self.object(handle)?.object_type(), self.object(other)?.object_type()];
         self.collide(handle, other);
+        self.pass_fire(handle, other);
         if types.contains(&ObjectType::POWERUP) && types.contains(&ObjectType::PLAYER) {
             return Some(Response::PassThrough);
         }

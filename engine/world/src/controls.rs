@@ -25,9 +25,9 @@ pub struct Controls {
     pub bank: f32,
     /// The afterburner is held.
     pub afterburner: bool,
-    /// The laser's trigger is held.
+    /// The primary weapon's trigger is held.
     pub primary: bool,
-    /// The missile's trigger is held.
+    /// The secondary weapon's trigger is held.
     pub secondary: bool,
     /// The headlight key is held. Each press switches the light.
     pub headlight: bool,
@@ -37,6 +37,21 @@ pub struct Controls {
     pub previous_item: bool,
     /// Each press uses the selected inventory item.
     pub use_item: bool,
+    /// Each press fires a flare.
+    pub flare: bool,
+    /// Each press selects the next primary weapon.
+    pub next_primary: bool,
+    /// Each press selects the next secondary weapon.
+    pub next_secondary: bool,
+    /// The weapon key that is held: 1 to 5 for primaries and 6 to 10 for secondaries. Each key has
+    /// two weapons, and a second press swaps them.
+    pub weapon_key: Option<u8>,
+    /// Each press drops the selected countermeasure.
+    pub countermeasure: bool,
+    /// Each press selects the next countermeasure.
+    pub next_countermeasure: bool,
+    /// Each press selects the previous countermeasure.
+    pub previous_countermeasure: bool,
 }
 
 bitflags! {
@@ -68,9 +83,9 @@ bitflags! {
         const BANK_LEFT = 0x400;
         /// Rolling right.
         const BANK_RIGHT = 0x800;
-        /// The laser.
+        /// The primary weapon.
         const PRIMARY = 0x1000;
-        /// The missile.
+        /// The secondary weapon.
         const SECONDARY = 0x2000;
         /// The afterburner.
         const AFTERBURNER = 0x4000;
@@ -99,6 +114,19 @@ impl Controls {
     /// The turning axes: pitch, heading, bank.
     pub fn turn(&self) -> Vec3 {
         Vec3::new(self.pitch, self.heading, self.bank)
+    }
+
+    pub(crate) fn has_any_button(&self) -> bool {
+        Self::flying(Vec3::ZERO, Vec3::ZERO)
+            != Self {
+                forward: 0.0,
+                sideways: 0.0,
+                vertical: 0.0,
+                pitch: 0.0,
+                heading: 0.0,
+                bank: 0.0,
+                ..*self
+            }
     }
 
     /// These controls within their ranges, less whatever `allowed` lacks.

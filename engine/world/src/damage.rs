@@ -1,11 +1,10 @@
-//! Harm and blasts.
+//! Harm.
 
-use adit_formats::table::{GenericFlags, PhysicsFlags};
-use adit_level::{Handle, Location, ObjectType};
-use glam::Vec3;
+use adit_formats::table::GenericFlags;
+use adit_level::Handle;
 use serde::{Deserialize, Serialize};
 
-use crate::{Event, Probe, Receiver, STEP_SECONDS, World};
+use crate::{Event, Receiver, World};
 
 /// By difficulty, the factor on damage to objects.
 const DAMAGE_FACTORS: [f32; 5] = [2.75, 1.5, 1.0, 0.8, 0.6];
@@ -56,20 +55,6 @@ impl Damage {
     }
 }
 
-/// A blast whose reach grows to its radius, harming each object once.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub(crate) struct Blast {
-    pub(crate) center: Vec3,
-    pub(crate) location: Location,
-    pub(crate) radius: f32,
-    pub(crate) seconds: f32,
-    pub(crate) born: f32,
-    pub(crate) to_ship: f32,
-    pub(crate) to_others: Damage,
-    pub(crate) impulse: f32,
-    pub(crate) reached: Vec<Handle>,
-}
-
 impl World {
     /// Harms an object, if it can be harmed, and kills it if its hit points go below 0.
     pub fn damage(&mut self, handle: Handle, damage: Damage) {
@@ -111,44 +96,5 @@ impl World {
         if let Some(object) = self.object_mut(handle) {
             (object.shields, object.awaits_death) = (shields, false);
         }
-    }
-
-    /// Blasts wait for this, so that a chain of explosions does not nest.
-    pub(crate) fn step_blasts(&mut self) {
-        for mut blast in std::mem::take(&mut self.blasts).into_iter().filter(|b| b.radius > 0.0) {
-            let age = self.time() + STEP_SECONDS - blast.born;
-            let reach = blast.radius * (age / blast.seconds.max(STEP_SECONDS / 2.0)).min(1.0);
-            let victims = self.objects.handles(|object| {
-                object.is_tangible()
-                    && object.object_type() != ObjectType::POWERUP
-                    && !object.obeys(PhysicsFlags::IGNORES_BLASTS)
-                    && object.position().distance(blast.center) - object.radius < reach
-                    && !blast.reached.contains(&object.handle)
-            });
-            for victim in victims {
-                blast.reached.push(victim);
-                self.blast_object(&blast, victim);
-            }
-            if reach < blast.radius {
-                self.blasts.push(blast);
-            }
-        }
-    }
-
-    fn blast_object(&mut self, blast: &Blast, handle: Handle) -> Option<()> {
-        let object = self.object(handle)?;
-        let offset = object.position() - blast.center;
-        let sight = Probe::sight(blast.center, blast.location, object.position());
-        let wall = self.cast(&Probe { ignore: Some(handle), ..sight });
-        // Doors and wall fittings have their centres in the wall.
-        if wall.is_some_and(|wall| (1.0 - wall.fraction) * offset.length() > 1.0) {
-            return None;
-        }
-        let share = 1.0 - (offset.length() - object.radius).max(0.0) / blast.radius;
-        let grip = if object.object_type() == ObjectType::CLUTTER { 0.5 } else { 1.0 };
-        self.object_mut(handle)?.push(offset.normalize_or_zero() * blast.impulse * share * grip);
-        let full = if handle == self.player.ship { blast.to_ship } else { blast.to_others.amount };
-        self.damage(handle, Damage { amount: full * share, ..blast.to_others });
-        Some(())
     }
 }

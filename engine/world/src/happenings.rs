@@ -32,7 +32,7 @@ pub enum Happening {
         /// From 0 to 1.
         volume: f32,
     },
-    /// A shot has left a gun.
+    /// A shot has left a gun, or the shot that it is a child of.
     ShotFired {
         /// The new object.
         shot: Handle,
@@ -98,6 +98,15 @@ pub enum Happening {
     CutSceneEnded,
     /// The level is over.
     LevelEnded(Outcome),
+    /// A shot has exploded.
+    ShotExploded {
+        /// The object, which is about to be removed.
+        shot: Handle,
+        /// The name of the weapon's page.
+        weapon: adit_scene::Name,
+        /// Where.
+        position: Vec3,
+    },
 }
 
 /// Text for the pilot. It can come from a level or a script, so escape it before printing it.

@@ -54,11 +54,11 @@ mod route;
 mod save;
 mod setup;
 mod ship;
-mod shots;
 mod sound;
 mod space;
 mod triggers;
 mod view;
+mod weapons;
 mod world;
 
 pub use adit_formats::table::PhysicsFlags;
@@ -83,7 +83,9 @@ pub use rooms::RoomState;
 pub use route::{Destination, Route, RouteMarker, boa_textures};
 pub use save::{LoadError, SaveError};
 pub use setup::{Settings, StartError};
-pub use ship::{FULL_TANK, Inventory, Item, Levelling, Loadout, Player, WEAPON_SLOTS};
+pub use ship::{
+    Armament, Countermeasure, FULL_TANK, Inventory, Item, Levelling, Loadout, Player, WEAPON_SLOTS,
+};
 use sound::names as sounds;
 pub use sound::{Heard, Sound, SoundId, SoundSource};
 pub use space::{Contact, Surface};

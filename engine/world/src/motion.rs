@@ -8,7 +8,6 @@ use glam::Vec3;
 use crate::angles::{rotation, tidy};
 use crate::collision::Trace;
 use crate::contact::Response;
-use crate::objects::SHOT;
 use crate::objects::kind::LARGEST_RADIUS;
 use crate::space::Area;
 use crate::space::mesh::is_sane;
@@ -227,7 +226,6 @@ impl World {
         let [radius, girth] = radii(object).map(|radius| (radius - shrink).max(0.0));
         let ray = Probe::ray(object.position(), object.location, to);
         let mut probe = Probe { radius, flags: ProbeFlags::OBJECTS, ..ray };
-        probe.flags.set(ProbeFlags::THROUGH_HOLES, object.object_type() == SHOT);
         let is_capped = object.object_type() == ObjectType::PLAYER
             || object.kind.has(GenericFlags::OBEYS_CEILING);
         probe.flags.set(ProbeFlags::CEILING, is_capped);

@@ -9,7 +9,7 @@ use adit_level::{Handle, Level, Location, ObjectType};
 use glam::Mat3;
 
 use crate::effects::Effects;
-use crate::objects::defaults::{self, LASER_SLOT, MISSILE_SLOT};
+use crate::objects::defaults;
 use crate::objects::{BUILDING_SKIN, Store};
 use crate::rooms::materials;
 use crate::ship::FULL;
@@ -108,6 +108,7 @@ impl World {
             goals: level.goals.clone(),
             matcens: level.generators.iter().map(matcens::prepared).collect(),
             blasts: Vec::new(),
+            gravity_fields: Vec::new(),
             effects: Effects::new(settings.seed),
             ambience: Ambience::new(&level, &fixed.data),
             sounds_started: 0,
@@ -220,7 +221,7 @@ impl Fixed {
             None if name.eq_ignore_ascii_case(defaults::SHIP) => standard.clone(),
             None => return Err(StartError::UnknownShip(name.into())),
         };
-        for slot in [LASER_SLOT, MISSILE_SLOT] {
+        for slot in 0..crate::WEAPON_SLOTS {
             if ship.slots[slot].battery.steps_in_use().iter().all(|step| step.gun_mask == 0) {
                 ship.slots[slot] = standard.slots[slot].clone();
             }

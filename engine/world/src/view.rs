@@ -2,20 +2,22 @@
 
 use std::borrow::Cow;
 
-use adit_formats::table::{WeaponFlags, WeaponPage};
+use adit_formats::table::{WeaponFlags, WeaponPage, named};
 use adit_level::PortalFlags;
 use adit_scene::{
-    Anchor, Beam, Blend, Camera, Fog, Light, Look, ObjectClass, Overlay, Picture, RoomChange,
+    Anchor, Beam, Blend, Camera, Fog, Light, Line, Look, ObjectClass, Overlay, Picture, RoomChange,
     Scene, Sprite,
 };
 use glam::{Mat3, Vec2, Vec3, Vec4};
 
 use crate::angles::tidy;
 use crate::effects::Particle;
-use crate::objects::{SHOT, defaults};
+use crate::objects::SHOT;
+use crate::weapons::stand_ins;
 use crate::{DeathFlags, Object, Pose, RoomState, STEP_SECONDS, World};
 
-const PAIN_TINT: Vec4 = Vec4::new(1.0, 0.1, 0.05, 0.45);
+const ZOOMED_FIELD_OF_VIEW: f32 = 18.0;
+const STREAMER_OPACITY: f32 = 0.3;
 const INFECTED_COLOR: Vec3 = Vec3::new(0.2, 0.9, 0.1);
 /// Below the HUD's lines of text.
 const CLOCK_OFFSET: Vec2 = Vec2::new(0.0, 96.0);
@@ -42,25 +44,33 @@ fn bounded(blend: f32) -> f32 {
 }
 
 impl World {
-    /// The view from the ship, shake included, or a cut-scene's. `blend` is how far the frame lies between the
-    /// last two steps, from 0 to 1.
+    /// The view from the ship, with shake and zoom, or else a cut-scene's, a guided missile's or
+    /// that of the pilot's death. `blend` is how far the frame lies between the last two steps,
+    /// from 0 to 1.
     pub fn camera(&self, blend: f32) -> Camera {
-        if let Some(camera) = self.cut_scene_viewer() {
+        if let Some(camera) = self.cut_scene_viewer().or(self.guided_missile()) {
             let (pose, room) = self.seen_at(camera, bounded(blend));
             return Camera::new(pose.position, pose.orientation, room);
         }
+        if let Some((pose, location)) = self.death_view(bounded(blend)) {
+            return Camera::new(pose.position, pose.orientation, location.room());
+        }
         let (pose, room) = self.seen_at(self.ship(), bounded(blend));
-        Camera::new(pose.position, pose.orientation * self.effects.jolt(), room)
+        let mut camera = Camera::new(pose.position, pose.orientation * self.effects.jolt(), room);
+        camera.field_of_view += (ZOOMED_FIELD_OF_VIEW - camera.field_of_view) * self.player.zoom();
+        camera
     }
 
     /// What the pilot sees. See [`Self::camera`].
     pub fn scene(&self, blend: f32) -> Scene {
-        let is_from_ship = self.cut_scene_viewer().is_none();
+        let is_from_ship =
+            self.cut_scene_viewer().or(self.guided_missile()).is_none() && self.player.is_alive();
         let mut scene = self.draw(self.camera(blend), bounded(blend), is_from_ship);
         scene.film = self.film(bounded(blend));
-        let pain = if self.player.is_alive() { self.player.pain } else { 1.0 };
-        if pain > 0.0 && is_from_ship {
-            scene.tint = PAIN_TINT.with_w(PAIN_TINT.w * pain);
+        if !self.player.is_alive() {
+            (scene.film.letterbox, scene.film.hides_hud) = (true, true);
+        } else if is_from_ship && scene.tint.w < self.ship_tint().w {
+            scene.tint = self.ship_tint();
         }
         scene.overlay.extend(self.countdown().map(clock));
         scene
@@ -89,7 +99,7 @@ impl World {
         for object in self.objects().filter(|object| object.is_present()) {
             let (pose, room) = self.seen_at(object, blend);
             if object.object_type() == SHOT {
-                self.draw_shot(&mut scene, &object.kind.name, pose, room);
+                self.draw_flying_shot(&mut scene, object, pose, room);
                 continue;
             }
             draw_light(&mut scene, object, pose);
@@ -132,8 +142,12 @@ impl World {
         room: Option<usize>,
     ) -> Option<adit_scene::Object> {
         let class = ObjectClass::of(object.object_type());
-        let class = class.filter(|&class| class != ObjectClass::Ship || self.player.is_alive())?;
-        let look = class.look(object.kind.name.clone());
+        let class =
+            class.filter(|&class| class != ObjectClass::Ship || !self.player.is_wrecked())?;
+        let is_doomed = class == ObjectClass::Ship && !self.player.is_alive();
+        let dying = named(&self.ship_page().dying_model).filter(|_| is_doomed);
+        let look =
+            dying.map_or_else(|| class.look(object.kind.name.clone()), |m| Look::Model(m.into()));
         let mut drawn = adit_scene::Object::new(look, pose.position, pose.orientation, room);
         let fading = object.dying.filter(|dying| dying.death.flags.contains(DeathFlags::FADES));
         let left = fading.map_or(1.0, |dying| (dying.seconds / dying.death.delay).min(1.0));
@@ -152,9 +166,36 @@ impl World {
         Some(drawn)
     }
 
-    /// The page of a weapon. If the tables lack it, the default missile's, napalm's or laser's.
+    /// The page of a weapon. If the tables lack it, a stand-in.
     pub fn weapon_page(&self, name: &str) -> Cow<'_, WeaponPage> {
-        self.data().weapon(name).map_or_else(|| Cow::Owned(defaults::weapon(name)), Cow::Borrowed)
+        self.data().weapon(name).map_or_else(|| Cow::Owned(stand_ins::weapon(name)), Cow::Borrowed)
+    }
+
+    fn draw_flying_shot(&self, scene: &mut Scene, shot: &Object, pose: Pose, room: Option<usize>) {
+        let Some(page) = shot.kind.weapon() else { return };
+        if pose.position == scene.camera.position {
+            return scene.lights.push(Light::new(
+                pose.position,
+                page.light.radius,
+                page.light.colour,
+            ));
+        }
+        let (first, left) = (scene.objects.len(), (shot.shot.life / page.life).clamp(0.0, 1.0));
+        self.draw_shot(scene, &shot.kind.name, pose, room);
+        if let Some(ring) =
+            scene.objects.get_mut(first).filter(|_| page.flags.contains(WeaponFlags::RING))
+        {
+            (ring.radius, ring.opacity) = (Some(shot.radius), left);
+        }
+        let parent = shot.parent.and_then(|parent| self.object(parent));
+        if let Some(parent) = parent.filter(|_| page.flags.contains(WeaponFlags::STREAMER)) {
+            let tail =
+                pose.position - pose.orientation.z_axis * pose.position.distance(parent.position());
+            let mut streamer =
+                Line::new([pose.position, tail], page.light.colour.extend(STREAMER_OPACITY * left));
+            streamer.fades = true;
+            scene.lines.push(streamer);
+        }
     }
 
     /// Adds a shot in flight to a scene.

@@ -14,16 +14,14 @@ use serde::{Deserialize, Serialize};
 
 use crate::cues::Cues;
 use crate::cut_scenes::Theatre;
-use crate::damage::Blast;
 use crate::effects::Effects;
 use crate::objects::kind::Kind;
 use crate::objects::{SHOT, Store};
 use crate::rooms::Material;
 use crate::sound::{Ambience, Loops};
 use crate::space::Space;
-use crate::{
-    Controls, Damage, DamageKind, Event, Happening, Player, Receiver, RoomState, Scripts, sounds,
-};
+use crate::weapons::{Blast, GravityField};
+use crate::{Controls, Event, Happening, Player, Receiver, RoomState, Scripts, sounds};
 
 /// The steps in a second of game time.
 pub const STEPS_PER_SECOND: u32 = 60;
@@ -72,6 +70,7 @@ crate::save::world_with_state! {
     goals: Goals,
     matcens: Vec<Generator>,
     blasts: Vec<Blast>,
+    gravity_fields: Vec<GravityField>,
     effects: Effects,
     ambience: Ambience,
     sounds_started: u32,
@@ -168,7 +167,11 @@ impl World {
             return;
         }
         self.is_stepping = true;
-        for slot in 0..self.objects.slots() {
+        // What is made on the way, in a later slot, takes this step too.
+        for slot in 0..Handle::SLOTS {
+            if slot >= self.objects.slots() {
+                break;
+            }
             if let Some(handle) = self.objects.at(slot).map(|object| object.handle) {
                 self.step_object(handle, controls);
             }
@@ -205,7 +208,7 @@ impl World {
             if handle == self.player.ship && !self.is_ship_flown() {
                 self.step_ship(controls);
             } else if object.object_type() == SHOT {
-                self.step_shot(handle);
+                return self.step_shot(handle);
             } else if !self.run_errand(handle) {
                 self.drift(handle, Vec3::ZERO);
             }
@@ -221,14 +224,10 @@ impl World {
             self.add_particle(particle);
         }
         let object = self.object_mut(handle)?;
-        let (fire, was_cloaked) = (object.burning.current(), object.cloak_seconds > 0.0);
-        let [arcs, deform, burning] = [&mut object.arcs, &mut object.deform, &mut object.burning];
-        for left in [
-            &mut arcs.seconds,
-            &mut deform.seconds,
-            &mut burning.seconds,
-            &mut object.cloak_seconds,
-        ] {
+        let was_cloaked = object.cloak_seconds > 0.0;
+        for left in
+            [&mut object.arcs.seconds, &mut object.deform.seconds, &mut object.cloak_seconds]
+        {
             *left = (*left - STEP_SECONDS).max(0.0);
         }
         let is_cloaked = object.cloak_seconds > 0.0;
@@ -238,9 +237,6 @@ impl World {
         if was_cloaked && !is_cloaked && handle == self.player.ship {
             self.play_sound_on(sounds::CLOAK_OFF, handle, 0.5);
         }
-        if fire > 0.0 {
-            self.damage(handle, Damage::new(fire * STEP_SECONDS, DamageKind::Fire));
-        }
-        Some(())
+        self.suffer(handle)
     }
 }

@@ -7,7 +7,7 @@ use glam::{Mat3, Vec3};
 
 use super::{Death, DeathFlags, Dying, is_fighter};
 use crate::angles::looking;
-use crate::damage::Blast;
+use crate::weapons::Blast;
 use crate::{Damage, DamageKind, Happening, Movement, Object, Pose, World, sounds};
 
 const IMPULSE_BY_DAMAGE: f32 = 50.0;

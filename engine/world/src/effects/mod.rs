@@ -3,6 +3,7 @@
 //! They draw on random numbers of their own, so that they never change the course of play.
 
 mod bolts;
+mod gunfire;
 mod particles;
 mod spew;
 mod weather;
@@ -37,6 +38,7 @@ pub(crate) struct Effects {
     bolts: Vec<(Bolt, f32)>,
     arcs: Vec<ElectricArc>,
     wreckage: wreckage::Wreckage,
+    gunfire: gunfire::Gunfire,
     weather: Weather,
     /// The seconds since the sky last had its chance to strike.
     calm: f32,
@@ -56,6 +58,7 @@ impl Effects {
             bolts: Vec::new(),
             arcs: Vec::new(),
             wreckage: Default::default(),
+            gunfire: Default::default(),
             weather: Weather::default(),
             calm: 0.0,
             flash: 0.0,
@@ -80,6 +83,12 @@ impl Effects {
         Vec3::from([(); 3].map(|()| self.between(-1.0, 1.0)))
     }
 
+    /// Removes fireballs, smoke and debris.
+    pub(crate) fn clear_away(&mut self) {
+        self.particles.clear();
+        self.wreckage = Default::default();
+    }
+
     pub(crate) fn jolt(&self) -> glam::Mat3 {
         rotation(self.jolt)
     }
@@ -89,6 +98,10 @@ impl World {
     /// Shakes the pilot's view. An amount of 40 lasts a second. Flight and aim are not affected.
     pub fn shake(&mut self, amount: f32) {
         self.effects.shake = (self.effects.shake + amount.max(0.0)).min(MOST_SHAKE);
+    }
+
+    pub(crate) fn hold_shake(&mut self, amount: f32) {
+        self.effects.shake = amount;
     }
 
     /// Shakes the view by an amount that falls to nothing at `reach` from an object.
@@ -103,6 +116,7 @@ impl World {
         let now = self.time();
         let effects = &mut self.effects;
         effects.particles.retain(|particle| particle.is_alive(now));
+        effects.gunfire.age(now);
         let wobble = [(); 3].map(|()| f32::from(effects.random.i8(-2..=2)));
         effects.jolt = Vec3::from(wobble) * effects.shake;
         effects.shake = (effects.shake - SHAKE_FADE * STEP_SECONDS).max(0.0);
@@ -114,6 +128,7 @@ impl World {
 
     pub(crate) fn draw_effects(&self, scene: &mut Scene, blend: f32) {
         self.effects.particles.iter().for_each(|particle| particle.draw(scene, scene.time));
+        self.draw_gunfire(scene);
         self.draw_bolts(scene, blend);
         self.draw_wreckage(scene, blend);
         self.draw_matcens(scene);

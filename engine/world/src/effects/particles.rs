@@ -19,7 +19,7 @@ const BIG_EXPLOSION: u8 = 4;
 const EXPLOSION: u8 = 6;
 pub(super) const SMOKE: u8 = 7;
 const BLACK_SMOKE: u8 = 8;
-const HOT_SPARK: u8 = 15;
+pub(super) const HOT_SPARK: u8 = 15;
 const COOL_SPARK: u8 = 16;
 const NAPALM: u8 = 23;
 const RAINDROP: u8 = 28;
@@ -68,12 +68,29 @@ fn growth(kind: u8, age: f32) -> f32 {
     }
 }
 
+/// How a weapon's page changes the look of a particle.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub(super) enum Shape {
+    #[default]
+    Plain,
+    /// Its kind's growth, backward.
+    Shrinking,
+    /// From half size to full.
+    Swelling,
+    Ring,
+    /// A file of its own, at this opacity.
+    File(Name, f32),
+}
+
 /// Nothing stops a particle, so where it is follows from its age and needs no stepping.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Particle {
     pub(super) kind: u8,
     /// Replaces the kind's picture.
     pub(super) texture: Option<Name>,
+    pub(super) shape: Shape,
+    /// Set if it lies flat.
+    pub(super) normal: Option<Vec3>,
     pub(super) origin: Vec3,
     pub(super) velocity: Vec3,
     pub(super) mass: f32,
@@ -92,11 +109,25 @@ impl Particle {
         Self { kind, origin, size, life, ..Self::default() }
     }
 
+    pub(super) fn picture(file: &str, opacity: f32, origin: Vec3, size: f32, life: f32) -> Self {
+        Self { shape: Shape::File(file.into(), opacity), ..Self::new(NAPALM, origin, size, life) }
+    }
+
+    pub(super) fn position(&self, seconds: f32) -> Vec3 {
+        let weight = Vec3::Y * self.gravity * if self.mass > 0.0 { self.mass } else { 1.0 };
+        self.origin + integrate(self.mass, self.drag, self.velocity, weight, seconds).0
+    }
+
     pub(crate) fn explosion(page: &WeaponPage, center: Vec3) -> Self {
         let kind = if page.blast_radius > 0.0 { EXPLOSION } else { SMALL_EXPLOSION };
         Self {
             texture: named(&page.explosion_image).map(Name::from),
             glow: page.light.second_colour,
+            shape: match page.flags {
+                flags if flags.contains(WeaponFlags::RING_BLAST) => Shape::Ring,
+                flags if flags.contains(WeaponFlags::EXPLOSION_GROWS) => Shape::Swelling,
+                _ => Shape::Plain,
+            },
             ..Self::new(kind, center, page.explosion_size, page.explosion_time)
         }
     }
@@ -106,12 +137,10 @@ impl Particle {
     }
 
     pub(crate) fn draw(&self, scene: &mut Scene, now: f32) {
-        const GLOW_REACH: f32 = 4.0;
+        const GLOW_REACH: f32 = 3.0;
         let seconds = (now - self.born).max(0.0);
         let age = seconds / self.life;
-        let weight = Vec3::Y * self.gravity * if self.mass > 0.0 { self.mass } else { 1.0 };
-        let position =
-            self.origin + integrate(self.mass, self.drag, self.velocity, weight, seconds).0;
+        let position = self.position(seconds);
         if !((0.0..1.0).contains(&age) && position.is_finite() && self.size > 0.0) {
             return;
         }
@@ -125,12 +154,22 @@ impl Particle {
         (sprite.color.w, sprite.progress, sprite.rotation) = (opacity * fade, age, self.rotation);
         sprite.fallback = fallback;
         sprite.blend = if self.kind == BLACK_SMOKE { Blend::Multiply } else { Blend::Additive };
+        sprite.normal = self.normal;
+        match &self.shape {
+            Shape::Plain => {}
+            Shape::Shrinking => sprite.half_width = self.size / growth(self.kind, age),
+            Shape::Swelling => sprite.half_width *= f32::midpoint(1.0, age),
+            Shape::Ring => {
+                (sprite.half_width, sprite.hole, sprite.color.w) =
+                    (self.size * age, Some(0.5), 1.0 - age);
+            }
+            Shape::File(file, opacity) => {
+                (sprite.picture, sprite.color.w) = (Picture::File(file.clone()), opacity * fade);
+            }
+        }
         if self.glow != Vec3::ZERO {
-            scene.lights.push(Light::new(
-                position,
-                sprite.half_width * GLOW_REACH,
-                self.glow * fade,
-            ));
+            let reach = GLOW_REACH * self.size * (1.0 - (2.0 * age - 1.0).abs());
+            scene.lights.extend((reach > 0.0).then(|| Light::new(position, reach, self.glow)));
         }
         scene.sprites.push(sprite);
     }
@@ -183,21 +222,7 @@ impl World {
         let (center, radius) = (object.position(), object.radius);
         let dies_with = |flag| object.dying.is_some_and(|dying| dying.death.flags.contains(flag));
         let mut fumes = Vec::new();
-        if let Some(page) = object.kind.weapon() {
-            if page.flags.contains(WeaponFlags::SMOKE) && self.time() > object.born {
-                let texture = named(&page.smoke_image).map(Name::from);
-                fumes.push(Particle {
-                    texture,
-                    ..Particle::new(SMOKE, object.previous.0.position, 0.8, 0.8)
-                });
-            }
-            if page.particles_per_second > 0 && every(f32::from(page.particles_per_second).recip())
-            {
-                let trail =
-                    Particle::new(HOT_SPARK, center, page.particle_size, page.particle_life);
-                fumes.push(Particle { texture: named(&page.particle).map(Name::from), ..trail });
-            }
-        } else if object.handle != self.player.ship && every(0.1) {
+        if object.handle != self.player.ship && every(0.1) {
             let rising = |kind, size| {
                 let mut random =
                     fastrand::Rng::with_seed(self.steps ^ u64::from(object.handle.0) << 32);
@@ -207,7 +232,7 @@ impl World {
                     ..Particle::new(kind, center + offset, size, 0.8)
                 }
             };
-            if dies_with(DeathFlags::SMOKES) {
+            if dies_with(DeathFlags::SMOKES) || object.burning.current() > 0.0 {
                 fumes.push(rising(BLACK_SMOKE, radius / 3.0));
             }
             if dies_with(DeathFlags::BURSTS) || object.burning.current() > 0.0 {

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Particle;
 use super::particles::{MOST_PARTICLES, SMOKE};
-use crate::objects::defaults::NAPALM;
+use crate::weapons::stand_ins::NAPALM;
 use crate::{STEP_SECONDS, World};
 
 pub(super) const MOST_EMITTERS: usize = 50;
@@ -137,11 +137,10 @@ impl World {
         let spew = emitter.spew;
         let (origin, direction) = match spew.origin {
             SpewOrigin::Gun(gun) if spew.real => {
-                let (shot, now) = (self.fire(emitter.object, NAPALM, Some(gun))?, self.time());
+                let shot = self.fire(emitter.object, NAPALM, Some(gun))?;
                 let shot = self.object_mut(shot)?;
                 shot.velocity = shot.orientation().z_axis * spew.speed;
-                (shot.radius, shot.expires) =
-                    (spew.size.max(1.0), Some(now + spew.particle_seconds));
+                (shot.radius, shot.shot.life) = (spew.size.max(1.0), spew.particle_seconds);
                 return None;
             }
             SpewOrigin::Gun(gun) => self.gun(emitter.object, gun)?,

@@ -34,7 +34,7 @@ const AXES: [([&str; 2], Field<f32>); 6] = [
     (["turn-right", "turn-left"], |controls| &mut controls.heading),
     (["roll-left", "roll-right"], |controls| &mut controls.bank),
 ];
-const BUTTONS: [(&str, Field<bool>); 7] = [
+const BUTTONS: [(&str, Field<bool>); 15] = [
     ("afterburner", |controls| &mut controls.afterburner),
     ("laser", |controls| &mut controls.primary),
     ("missile", |controls| &mut controls.secondary),
@@ -42,7 +42,17 @@ const BUTTONS: [(&str, Field<bool>); 7] = [
     ("next-item", |controls| &mut controls.next_item),
     ("previous-item", |controls| &mut controls.previous_item),
     ("use-item", |controls| &mut controls.use_item),
+    ("flare", |controls| &mut controls.flare),
+    ("next-primary", |controls| &mut controls.next_primary),
+    ("next-secondary", |controls| &mut controls.next_secondary),
+    ("countermeasure", |controls| &mut controls.countermeasure),
+    ("next-countermeasure", |controls| &mut controls.next_countermeasure),
+    ("previous-countermeasure", |controls| &mut controls.previous_countermeasure),
+    ("primary", |controls| &mut controls.primary),
+    ("secondary", |controls| &mut controls.secondary),
 ];
+/// The word for a weapon key, which takes its number.
+const WEAPON: &str = "weapon";
 
 /// A parsed flight file. A [`Pilot`] flies it.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -78,8 +88,10 @@ impl FlightInput {
                     _ => {}
                 }
             }
-            let held = BUTTONS.iter().filter(|(_, button)| *button(&mut controls));
+            let held = BUTTONS.iter().filter(|(_, button)| std::mem::take(button(&mut controls)));
             words.extend(held.map(|(name, _)| format!(" {name}")));
+            let key = controls.weapon_key.filter(|key| (1..=10).contains(key));
+            words.extend(key.map(|key| format!(" {WEAPON}={key}")));
             let seconds = run.len() as f64 / f64::from(STEPS_PER_SECOND);
             let keyword = if words.is_empty() { "wait" } else { "hold" };
             text += &format!("{keyword} {seconds:.3}{words}\n");

@@ -6,7 +6,7 @@ use adit_bytes::{Error, ErrorKind, FileKind, Parsed, Place, Warning, text};
 use glam::Vec3;
 
 use super::{
-    AXES, Action, BUTTONS, Command, Condition, FLIGHT_VERSION, FlightInput, HEADER, Target,
+    AXES, Action, BUTTONS, Command, Condition, FLIGHT_VERSION, FlightInput, HEADER, Target, WEAPON,
 };
 use crate::{Controls, Outcome, STEPS_PER_SECOND};
 
@@ -193,6 +193,8 @@ impl<'a> Words<'a> {
             let name = word.to_ascii_lowercase().replace('_', "-");
             if let Some((_, button)) = BUTTONS.iter().find(|(known, _)| *known == name) {
                 *button(&mut held) = true;
+            } else if name == WEAPON {
+                held.weapon_key = Some(self.bounded("a weapon key from 1 to 10", 1, 10)?);
             } else if let Some((names, axis)) =
                 AXES.iter().find(|(names, _)| names.contains(&&*name))
             {
@@ -206,7 +208,7 @@ impl<'a> Words<'a> {
                     AXES.iter().flat_map(|(names, _)| *names).chain(BUTTONS.map(|(name, _)| name));
                 return Err(unexpected(
                     word,
-                    &format!("one of {}", known.collect::<Vec<_>>().join(", ")),
+                    &format!("one of {}", known.chain([WEAPON]).collect::<Vec<_>>().join(", ")),
                 ));
             }
             if self.0.is_empty() {

@@ -112,6 +112,11 @@ impl Pilot {
                 let is_met = self.is_met(world, condition).map_err(unknown)?;
                 ((!is_met).then(Controls::default), format!("expected {}", describe(condition)))
             }
+            Action::Face(_) | Action::FlyTo(_) if !world.player().is_alive() => {
+                let asks =
+                    Controls { afterburner: world.player().can_respawn(), ..Controls::default() };
+                (Some(asks), "the ship was destroyed".into())
+            }
             Action::Face(target) => {
                 let destination = self.resolve(world, target).map_err(unknown)?;
                 let place = world.place_to_seek(world.ship(), destination);

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use adit_assets::GameData;
 use adit_formats::table::{
-    DoorFlags, DoorPage, GenericFlags, GenericPage, Light, Physics, WeaponFlags, WeaponPage,
+    DoorFlags, DoorPage, GenericFlags, GenericPage, Light, Physics, WeaponPage,
 };
 use adit_level::ObjectType;
 use adit_scene::Name;
@@ -71,11 +71,9 @@ impl Kind {
     }
 
     fn load_weapon(&mut self, data: &GameData) {
-        let known = data.weapon(&self.name);
-        self.is_known = known.is_some();
-        let page = known.cloned().unwrap_or_else(|| defaults::weapon(&self.name));
-        let is_custom = page.flags.contains(WeaponFlags::CUSTOM_RADIUS);
-        self.radius = if is_custom { page.custom_radius } else { page.radius };
+        self.is_known = data.weapon(&self.name).is_some();
+        let page = crate::weapons::prepared(data, &self.name);
+        self.radius = page.radius;
         self.page = Page::Weapon(Box::new(page));
     }
 

@@ -22,6 +22,7 @@ pub(crate) use store::Store;
 
 use crate::death::Dying;
 use crate::errands::Ai;
+use crate::weapons::{Burn, Shot};
 use animation::Playback;
 use attachment::Attachment;
 use kind::Kind;
@@ -151,8 +152,12 @@ pub struct Object {
     /// Counts its teleports, so that a move notices when a script has taken it elsewhere.
     pub(crate) jumps: u32,
     pub(crate) born: f32,
-    /// When a shot ends, if that is before its page says.
-    pub(crate) expires: Option<f32>,
+    pub(crate) shot: Shot,
+    pub(crate) burn: Burn,
+    /// Multiplies its thrust or its speed. Some weapons lower it from 1.
+    pub(crate) slowing: f32,
+    /// The rounds in a powerup, if not its page's.
+    pub(crate) ammo: Option<f32>,
     pub(crate) placed: Option<usize>,
     pub(crate) opacity: f32,
     pub(crate) playback: Option<Playback>,
@@ -162,7 +167,6 @@ pub struct Object {
     pub(crate) dying: Option<Dying>,
     /// The force under which it has come to rest on something.
     pub(crate) resting_under: Option<Vec3>,
-    pub(crate) bounces: i32,
     pub(crate) is_carried: bool,
     pub(crate) is_wreck: bool,
     pub(crate) is_doomed: bool,
@@ -206,7 +210,10 @@ impl Object {
             previous: (pose, location),
             jumps: 0,
             born,
-            expires: None,
+            shot: Shot::default(),
+            burn: Burn::default(),
+            slowing: 1.0,
+            ammo: None,
             placed: None,
             opacity: 1.0,
             playback: None,
@@ -214,7 +221,6 @@ impl Object {
             riders: Vec::new(),
             dying: None,
             resting_under: None,
-            bounces: 0,
             is_carried: false,
             is_wreck: false,
             is_doomed: false,

@@ -6,13 +6,13 @@ use adit_assets::GameData;
 use adit_formats::model::{Material, Model, ModelPoint, Role};
 use adit_formats::table::TextureFlags;
 use adit_level::sweep::{Hit, Sweep};
-use adit_level::{Handle, ObjectType};
-use glam::{Affine3A, Mat3, Vec3};
+use adit_level::{Bounds, Handle, ObjectType};
+use glam::{Affine3A, Vec3};
 
 use super::{Object, Pose, defaults};
 use crate::World;
 use crate::angles::looking;
-use crate::space::mesh::{Mesh, Piece, Reach};
+use crate::space::mesh::{Mesh, Piece, Reach, is_sane};
 
 #[derive(Debug)]
 pub(crate) struct Shape {
@@ -21,6 +21,7 @@ pub(crate) struct Shape {
     is_solid: Vec<bool>,
     /// One for each submodel, built when first run into.
     meshes: OnceLock<Vec<Mesh>>,
+    wall_sphere: OnceLock<(Vec3, f32)>,
 }
 
 impl Shape {
@@ -30,7 +31,7 @@ impl Shape {
             !texture.page.flags.contains(TextureFlags::NOT_SOLID_ON_MODELS)
         };
         let is_solid = model.textures.iter().map(is_solid).collect();
-        Self { is_solid, meshes: OnceLock::new(), model }
+        Self { is_solid, meshes: OnceLock::new(), wall_sphere: OnceLock::new(), model }
     }
 
     fn mesh(&self, index: usize) -> Mesh {
@@ -42,13 +43,27 @@ impl Shape {
         }
         let faces = part.faces.iter().filter(|face| match face.material {
             Material::Texture(texture) => self.is_solid.get(texture) != Some(&false),
-            Material::Colour(_) => true,
+            Material::Colour(_) => false,
         });
         let pieces = faces.flat_map(|face| {
             let corners = face.corners.iter().map(|corner| part.vertices[corner.vertex].position);
             Piece::cut(&corners.collect::<Vec<_>>(), 0)
         });
         Mesh::new(pieces.collect())
+    }
+
+    /// The middle of the model's box at frame 0, and how far its farthest vertex is from there.
+    fn measure(&self) -> (Vec3, f32) {
+        let parts = self.model.submodels.iter().zip(self.model.pose(0.0, 0.0));
+        let points: Vec<Vec3> = parts
+            .flat_map(|(part, at)| {
+                part.vertices.iter().map(move |v| at.transform_point3(v.position))
+            })
+            .filter(|&point| is_sane(point))
+            .collect();
+        let Bounds { min, max } = Bounds::around(points.iter().copied());
+        let center = if points.is_empty() { Vec3::ZERO } else { min.midpoint(max) };
+        (center, points.iter().map(|point| point.distance(center)).fold(0.0, f32::max))
     }
 
     /// The first contact with the model, whose submodels `parts` places in the world.
@@ -72,24 +87,46 @@ impl Shape {
     }
 }
 
+fn hit_sphere(sweep: &Sweep, object: &Object) -> Option<Hit> {
+    let both = Sweep { radius: sweep.radius + object.radius, ..*sweep };
+    let hit = both.against_point(object.position())?;
+    Some(Hit { point: hit.point + hit.normal * object.radius, ..hit })
+}
+
 impl World {
-    /// The first contact of a sweep with an object's model, or with its sphere if it has none.
+    /// The first contact of a sweep with an object. Ships and powerups count as spheres.
     pub(crate) fn hit_object(&self, sweep: &Sweep, object: &Object) -> Option<Hit> {
-        let is_round = matches!(object.object_type(), ObjectType::POWERUP | ObjectType::PLAYER);
+        match object.object_type() {
+            ObjectType::POWERUP | ObjectType::PLAYER => hit_sphere(sweep, object),
+            _ => self.hit_model(sweep, object),
+        }
+    }
+
+    /// The first contact of a sweep with an object's model, or with its sphere if it has none.
+    pub(crate) fn hit_model(&self, sweep: &Sweep, object: &Object) -> Option<Hit> {
         match &object.kind.shape {
-            Some(shape) if !is_round => {
+            Some(shape) => {
                 let Pose { position, orientation } = object.pose;
                 let to_world = Affine3A::from_mat3_translation(orientation, position);
-                let parts = shape.model.pose(self.frame_of(object), self.time());
-                shape.hit(sweep, parts.into_iter().map(|part| to_world * part))
+                shape.hit(sweep, self.parts(object).into_iter().map(|part| to_world * part))
             }
-            _ if object.object_type() == ObjectType::DOOR => None,
-            _ => {
-                let both = Sweep { radius: sweep.radius + object.radius, ..*sweep };
-                let hit = both.against_point(object.position())?;
-                Some(Hit { point: hit.point + hit.normal * object.radius, ..hit })
-            }
+            None if object.object_type() == ObjectType::DOOR => None,
+            None => hit_sphere(sweep, object),
         }
+    }
+
+    /// Where each of an object's submodels is now, in the object's own space.
+    pub(crate) fn parts(&self, object: &Object) -> Vec<Affine3A> {
+        let pose = |shape: &Shape| shape.model.pose(self.frame_of(object), self.time());
+        object.kind.shape.as_ref().map(pose).unwrap_or_default()
+    }
+
+    /// The centre and radius of the sphere that fits an object's model at rest.
+    pub(crate) fn wall_sphere(&self, object: &Object) -> (Vec3, f32) {
+        let measured = |shape: &Shape| *shape.wall_sphere.get_or_init(|| shape.measure());
+        let (center, radius) =
+            object.kind.shape.as_ref().map_or((Vec3::ZERO, object.radius), measured);
+        (object.position() + object.orientation() * center, radius)
     }
 
     /// The position and direction of one of an object's guns. If the object's model is not
@@ -99,7 +136,8 @@ impl World {
         let local = match &object.kind.shape {
             Some(shape) => self.posed(object, shape, shape.model.guns.get(index)?, Vec3::Y),
             None if handle == self.player.ship => {
-                Pose::new(*defaults::SHIP_GUNS.get(index)?, Mat3::IDENTITY)
+                let place = *defaults::SHIP_GUNS.get(index)?;
+                Pose::new(place, looking(Vec3::Z * place.z, Vec3::Y))
             }
             None => Pose::IDENTITY,
         };

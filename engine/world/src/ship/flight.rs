@@ -35,7 +35,7 @@ impl World {
             return;
         }
         let air = if ship.location.room().is_none() { OUTDOOR_THRUST } else { 1.0 };
-        let power = ship.physics.full_thrust * air * self.player.movement_factor;
+        let power = ship.physics.full_thrust * air * self.player.movement_factor * ship.slowing;
         let thrust = ship.orientation() * input * power;
         self.wiggle(thrust.length() >= 0.1);
         self.turn(controls.turn());
@@ -67,6 +67,13 @@ impl World {
         }
         let freshness = ((fuel - PUNCH_FUEL[0]) / (PUNCH_FUEL[1] - PUNCH_FUEL[0])).clamp(0.0, 1.0);
         burns.then_some(AFTERBURNER_THRUST * (1.0 + PUNCH * freshness))
+    }
+
+    pub(super) fn silence_engine(&mut self) {
+        let engine = self.player.engine_sound.take().map(|(_, sound)| sound);
+        let sounds = engine.into_iter().chain(self.player.afterburner_sound.take());
+        sounds.for_each(|sound| self.stop_sound(sound));
+        self.player.is_burning_fuel = false;
     }
 
     fn run_engine_sound(&mut self, is_forward: bool) {

@@ -241,11 +241,10 @@ impl World {
     pub(super) fn drop_inventory(&mut self) {
         let items = &mut self.player.inventory.items;
         let dropped: Vec<Item> = items.extract_if(.., |item| item.droppable).collect();
-        let (pose, location) = (self.ship().pose, self.ship().location);
         for item in dropped {
             match item.object {
                 Some(handle) => self.put_down(handle, false),
-                None => _ = self.drop_powerup(&item.kind_name, pose, location),
+                None => _ = self.spill(&item.kind_name, None),
             }
         }
     }

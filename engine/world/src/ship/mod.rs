@@ -1,5 +1,8 @@
 //! The pilot and the ship.
 
+mod arms;
+mod countermeasures;
+mod death;
 mod flight;
 mod guns;
 mod inventory;
@@ -10,11 +13,14 @@ use adit_formats::table::ShipPage;
 use adit_level::Handle;
 use serde::{Deserialize, Serialize};
 
+pub use arms::Armament;
+pub use countermeasures::Countermeasure;
 pub use inventory::{Inventory, Item};
 
-use crate::objects::defaults::{LASER_SLOT, MISSILE_SLOT};
 use crate::{ControlMask, Controls, Object, SoundId, World};
-use guns::Trigger;
+use arms::{Arms, FLARE_SLOT};
+use countermeasures::Rack;
+use death::Doom;
 
 /// The shields and the energy of a new ship.
 pub(crate) const FULL: f32 = 100.0;
@@ -24,6 +30,8 @@ pub(crate) const MOST: f32 = 200.0;
 pub const FULL_TANK: f32 = 5.0;
 /// A ship's weapon slots: ten primaries, ten secondaries and the flare.
 pub const WEAPON_SLOTS: usize = 21;
+const LASER_SLOT: usize = 0;
+const MISSILE_SLOT: usize = 10;
 /// By difficulty, the missiles on a new ship.
 const FIRST_MISSILES: [f32; 5] = [7.0, 6.0, 5.0, 4.0, 3.0];
 
@@ -49,7 +57,7 @@ pub struct Player {
     pub fuel: f32,
     /// The keys held, the first in bit 0.
     pub keys: u8,
-    /// The weapon slots held, slot 0 in bit 0. Only the laser and the concussion missile fire.
+    /// The weapon slots held, slot 0 in bit 0.
     pub weapons: u32,
     /// The ammunition of each slot.
     pub ammo: [f32; WEAPON_SLOTS],
@@ -65,6 +73,16 @@ pub struct Player {
     pub recharge_factor: f32,
     /// Multiplies damage to the ship.
     pub armour_factor: f32,
+    /// Multiplies the speed of the pilot's shots.
+    pub weapon_speed_factor: f32,
+    /// Multiplies the direct damage of the pilot's shots.
+    pub damage_factor: f32,
+    /// Whether the automap shows every room that is no secret.
+    pub has_full_map: bool,
+    /// False while the headlight is stolen.
+    pub has_headlight: bool,
+    /// False while the automap is stolen.
+    pub has_automap: bool,
     /// How the ship rights itself indoors.
     pub levelling_indoors: Levelling,
     /// How the ship rights itself outdoors.
@@ -80,15 +98,16 @@ pub struct Player {
     pub(crate) next_thud: f32,
     /// The object last touched, and the count of steps after the one in which that was.
     pub(crate) last_touch: Option<(Handle, u64)>,
-    /// How red the view is, from 0 to 1.
-    pub(crate) pain: f32,
+    /// Recent damage and drained energy, which tint the view.
+    pain: f32,
+    drain: f32,
     pub(crate) is_burning_fuel: bool,
     pub(crate) start: usize,
     /// The room whose waypoint the next ship appears at, instead of the start.
     waypoint: Option<usize>,
-    seconds_to_respawn: Option<f32>,
+    doom: Option<Doom>,
     rapid_fire_seconds: f32,
-    triggers: [Trigger; 2],
+    arms: Arms,
     /// The time as the game adds it up. Its rounding decides the step in which levelling begins.
     clock: f32,
     last_fired: f32,
@@ -114,6 +133,11 @@ impl Player {
             movement_factor: 1.0,
             recharge_factor: 1.0,
             armour_factor: 1.0,
+            weapon_speed_factor: 1.0,
+            damage_factor: 1.0,
+            has_full_map: false,
+            has_headlight: true,
+            has_automap: true,
             levelling_indoors: levelling,
             levelling_outdoors: levelling,
             ship,
@@ -124,12 +148,13 @@ impl Player {
             next_thud: 0.0,
             last_touch: None,
             pain: 0.0,
+            drain: 0.0,
             is_burning_fuel: false,
             start,
             waypoint: None,
-            seconds_to_respawn: None,
+            doom: None,
             rapid_fire_seconds: 0.0,
-            triggers: Default::default(),
+            arms: Arms::default(),
             clock: 0.0,
             last_fired: f32::NEG_INFINITY,
             last_steered: 0.0,
@@ -147,7 +172,7 @@ impl Player {
 
     /// False from the ship's destruction until the next one appears.
     pub fn is_alive(&self) -> bool {
-        self.seconds_to_respawn.is_none()
+        self.doom.is_none()
     }
 
     /// Whether the afterburner is lit.
@@ -173,14 +198,18 @@ impl Player {
     /// Leaves the ship with its laser and no energy.
     pub fn strip(&mut self) {
         (self.weapons, self.ammo, self.energy) = (1 << LASER_SLOT, [0.0; WEAPON_SLOTS], 0.0);
+        (self.arms.selected, self.arms.rack) = Default::default();
     }
 
     /// Gives the pilot what a new ship has.
     pub(crate) fn equip(&mut self, difficulty: usize) {
         self.strip();
-        self.weapons |= 1 << MISSILE_SLOT;
+        self.weapons |= 1 << MISSILE_SLOT | 1 << FLARE_SLOT;
         self.ammo[MISSILE_SLOT] = FIRST_MISSILES[difficulty];
         (self.energy, self.fuel, self.rapid_fire_seconds) = (FULL, FULL_TANK, 0.0);
+        (self.movement_factor, self.recharge_factor, self.armour_factor) = (1.0, 1.0, 1.0);
+        (self.weapon_speed_factor, self.damage_factor) = (1.0, 1.0);
+        (self.allowed, self.has_headlight, self.has_automap) = (ControlMask::all(), true, true);
     }
 }
 
@@ -192,6 +221,8 @@ pub struct Loadout {
     weapons: u32,
     ammo: [f32; WEAPON_SLOTS],
     items: Vec<Item>,
+    selected: [u8; 2],
+    rack: Rack,
 }
 
 impl World {
@@ -220,37 +251,49 @@ impl World {
         &self.fixed.ship
     }
 
-    /// Weapons, mission items, and shields and energy above 100, for the next level's settings.
+    /// Weapons, countermeasures, mission items, and shields and energy above 100, for the next
+    /// level's settings. A dead pilot has a new ship's.
     pub fn loadout(&self) -> Loadout {
-        let Player { energy, weapons, ammo, .. } = self.player;
-        let items = self.player.inventory.items().iter().filter(|item| item.outlasts_level());
+        let mut player = self.player.clone();
+        if !player.is_alive() {
+            player.equip(self.difficulty());
+        }
+        let Player { energy, weapons, ammo, arms: Arms { selected, rack, .. }, inventory, .. } =
+            player;
+        let items =
+            inventory.items().iter().filter(|item| item.outlasts_level()).cloned().collect();
         let (shields, energy) = (self.ship().shields.max(FULL), energy.max(FULL));
-        Loadout { shields, energy, weapons, ammo, items: items.cloned().collect() }
+        Loadout { shields, energy, weapons, ammo, items, selected, rack }
     }
 
     pub(crate) fn load_out(&mut self, loadout: &Loadout) {
         self.ship_mut().shields = loadout.shields;
+        let ammo = std::array::from_fn(|slot| loadout.ammo[slot].min(self.ammo_limit(slot)));
         let player = &mut self.player;
-        (player.energy, player.weapons, player.ammo) =
-            (loadout.energy, loadout.weapons, loadout.ammo);
+        (player.energy, player.weapons, player.ammo) = (loadout.energy, loadout.weapons, ammo);
+        (player.arms.selected, player.arms.rack) = (loadout.selected, loadout.rack.clone());
         for item in &loadout.items {
             player.inventory.add(item.clone());
         }
     }
 
     pub(crate) fn step_ship(&mut self, controls: &Controls) {
-        let controls = match self.player.is_alive() {
-            true => controls.limited(self.player.allowed),
-            false => Controls::default(),
-        };
+        if !self.player.is_alive() {
+            self.player.controls = Controls::default();
+            self.step_doom(controls);
+            return;
+        }
+        let controls = controls.limited(self.player.allowed);
         let before = std::mem::replace(&mut self.player.controls, controls);
-        if controls.headlight && !before.headlight {
+        if controls.headlight && !before.headlight && self.player.has_headlight {
             self.player.headlight ^= true;
             self.play_sound(crate::sounds::HEADLIGHT, 1.0);
         }
         self.work_inventory(&controls, &before);
-        self.pull_triggers(&controls);
-        self.fly(&controls);
+        self.work_countermeasures(&controls, &before);
+        self.work_selection(&controls, &before);
+        let steering = self.pull_triggers(&controls, &before);
+        self.fly(&steering);
         self.feel_room();
     }
 }

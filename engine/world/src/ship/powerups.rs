@@ -1,18 +1,17 @@
 //! What powerups give. The name of a powerup's page says which it is.
 
+use adit_formats::table::named;
 use adit_level::{Handle, ObjectType};
 
 use super::MOST;
+use super::countermeasures::COUNTERMEASURES;
 use super::inventory::{AFTERBURNER_COOLER, CONVERTER, QUAD_LASER};
-use crate::objects::defaults::MISSILE_SLOT;
 use crate::{Happening, Message, World, sounds};
 
 /// By difficulty: a boost to shields or energy, and the energy in a gun that is already held.
 const BOOSTS: [f32; 5] = [27.0, 18.0, 12.0, 9.0, 6.0];
 const SPARE_GUN_ENERGY: [f32; 5] = [25.0, 17.5, 10.0, 7.5, 5.0];
 const EFFECT_SECONDS: f32 = 30.0;
-/// A slot without a limit on its page holds this many pickups' worth.
-const DEFAULT_LOADS: f32 = 10.0;
 
 #[derive(Clone, Copy)]
 enum Gift {
@@ -25,8 +24,11 @@ enum Gift {
     /// A slot, and the ammunition that comes with it unless the page says otherwise.
     Weapon(usize, u16),
     Ammo(usize, u16),
-    /// Something for a part of the game that Adit lacks.
-    Unusable,
+    /// By its place among those that the game knows.
+    Countermeasure(usize),
+    FullMap,
+    Headlight,
+    Automap,
 }
 
 /// Page names, what to call them, and what they give.
@@ -65,13 +67,22 @@ const POWERUPS: &[(&str, &str, Gift)] = &[
     ("Vauss clip", "Vauss rounds", Gift::Ammo(1, 1250)),
     ("MassDriverAmmo", "Mass driver rounds", Gift::Ammo(6, 5)),
     ("NapalmTank", "Napalm fuel", Gift::Ammo(7, 100)),
-    ("FullMap", "Full map", Gift::Unusable),
-    ("Chaff", "Chaff", Gift::Unusable),
-    ("Betty4Pack", "Bouncing betties", Gift::Unusable),
-    ("ProxMinePowerup", "Proximity mines", Gift::Unusable),
-    ("Seeker3Pack", "Seeker mines", Gift::Unusable),
-    ("GunboyPowerup", "Gunboy", Gift::Unusable),
+    ("FullMap", "Full map", Gift::FullMap),
+    ("HeadlightPowerup", "Headlight", Gift::Headlight),
+    ("ThiefAutoMap", "Automap", Gift::Automap),
+    (COUNTERMEASURES[0].0, "Chaff", Gift::Countermeasure(0)),
+    (COUNTERMEASURES[1].0, "Bouncing betties", Gift::Countermeasure(1)),
+    (COUNTERMEASURES[2].0, "Proximity mines", Gift::Countermeasure(2)),
+    (COUNTERMEASURES[3].0, "Seeker mines", Gift::Countermeasure(3)),
+    (COUNTERMEASURES[4].0, "Gunboy", Gift::Countermeasure(4)),
 ];
+
+/// The powerup that gives a slot's weapon, or the one with four of its missiles.
+pub(super) fn powerup_for(slot: usize, is_pack: bool) -> Option<&'static str> {
+    let gives =
+        |gift| matches!(gift, Gift::Weapon(to, count) if to == slot && (count == 4) == is_pack);
+    POWERUPS.iter().find(|&&(.., gift)| gives(gift)).map(|&(name, ..)| name)
+}
 
 impl World {
     /// Whether the pilot has the weapon that a kind of powerup gives.
@@ -87,10 +98,12 @@ impl World {
         let object = self.object(powerup).filter(|object| {
             is_wanted && object.object_type() == ObjectType::POWERUP && object.is_present()
         });
-        let Some(kind) = object.map(|object| object.kind.clone()) else { return false };
+        let Some((kind, own)) = object.map(|object| (object.kind.clone(), object.ammo)) else {
+            return false;
+        };
         let entry = POWERUPS.iter().find(|(name, ..)| name.eq_ignore_ascii_case(&kind.name));
         let Some(&(name, title, gift)) = entry else { return false };
-        let count = kind.generic().and_then(|page| page.ammo).map(f32::from);
+        let count = own.or(kind.generic().and_then(|page| page.ammo).map(f32::from));
         match self.receive(name, title, gift, count) {
             Some(text) => {
                 self.show(Message::line(text));
@@ -102,6 +115,11 @@ impl World {
                 false
             }
         }
+    }
+
+    /// The name of the powerup that a slot's weapon is dropped as.
+    pub fn slot_powerup(&self, slot: usize) -> Option<&str> {
+        named(&self.fixed.ship.slots.get(slot)?.dropped_powerup).or(powerup_for(slot, false))
     }
 
     pub(super) fn consume(&mut self, handle: Handle) {
@@ -122,7 +140,6 @@ impl World {
     ) -> Option<String> {
         let (boost, ship) = (BOOSTS[self.difficulty()], self.player.ship);
         let boosted = |level: f32| format!("{title} boosted to {level:.0}");
-        let unusable = || format!("{title} (not usable in Adit)");
         match gift {
             Gift::Shields => return top_up(&mut self.ship_mut().shields, boost, MOST).map(boosted),
             Gift::Energy => return top_up(&mut self.player.energy, boost, MOST).map(boosted),
@@ -140,23 +157,25 @@ impl World {
                     .then_some(())?;
             }
             Gift::Weapon(slot, usual) | Gift::Ammo(slot, usual) => {
-                let grants =
-                    matches!(gift, Gift::Weapon(..)) && self.player.weapons >> slot & 1 == 0;
-                self.player.weapons |= u32::from(grants) << slot;
+                let grants = matches!(gift, Gift::Weapon(..)) && !self.player.holds(slot);
                 let count = count.unwrap_or(usual.into());
                 if count <= 0.0 && !grants {
                     let spare = SPARE_GUN_ENERGY[self.difficulty()];
                     let energy = top_up(&mut self.player.energy, spare, MOST)?;
                     return Some(format!("Energy boosted to {energy:.0}"));
                 }
-                let stated = self.fixed.ship.slots[slot].max_ammo as f32;
-                let limit = if stated > 0.0 { stated } else { count * DEFAULT_LOADS };
-                top_up(&mut self.player.ammo[slot], count, limit).or(grants.then_some(0.0))?;
-                if slot != MISSILE_SLOT {
-                    return Some(unusable());
-                }
+                (grants || self.player.ammo[slot] < self.ammo_limit(slot)).then_some(())?;
+                self.stock(slot, count.max(0.0), grants);
             }
-            Gift::Unusable => return Some(unusable()),
+            Gift::Countermeasure(place) => {
+                let (_, weapon, _, count) = COUNTERMEASURES[place];
+                (self.give_countermeasure(weapon, count) > 0).then_some(())?;
+            }
+            Gift::FullMap => self.player.has_full_map = true,
+            Gift::Headlight => {
+                (!std::mem::replace(&mut self.player.has_headlight, true)).then_some(())?
+            }
+            Gift::Automap => self.player.has_automap = true,
         }
         Some(title.into())
     }

@@ -1,24 +1,18 @@
-//! What rooms do to the ship, and its damage, death and return.
+//! What rooms do to the ship, and its damage.
 
 use adit_level::{Location, ObjectType, terrain};
-use glam::Vec3;
+use glam::{Vec3, Vec4};
 
 use super::FULL;
-use crate::{
-    Damage, DamageKind, DeathFlags, Event, Happening, Message, Pose, Receiver, STEP_SECONDS, Timed,
-    World, sounds,
-};
+use crate::{Damage, DamageKind, Happening, Message, Pose, STEP_SECONDS, World, sounds};
 
 const REFUEL_RATE: f32 = 25.0;
 const SUNBURN_RATE: f32 = 2.0;
 /// Ground brighter than this, of 255, is in the sun.
 const SUNLIT: u8 = 178;
-const DEATH_SECONDS: f32 = 3.0;
-const DEATH_SPIN: Vec3 = Vec3::new(20_000.0, 30_000.0, 50_000.0);
-const RESPAWN_INVULNERABILITY: f32 = 2.0;
-/// The damage that turns the view fully red, and how much of that redness fades in a second.
-const PAIN_DAMAGE: f32 = 25.0;
-const PAIN_FADE: f32 = 1.5;
+/// How much of the damage and of the drained energy that tint the view is forgotten in a second.
+const PAIN_FADE: f32 = 40.0;
+const DRAIN_FADE: f32 = 36.0;
 
 impl World {
     pub(crate) fn enter_room(&mut self, location: Location) {
@@ -101,35 +95,33 @@ impl World {
         self.keep_sounding(sound, 1.0);
         if !is_invulnerable {
             self.ship_mut().shields -= amount;
-            self.player.pain = (self.player.pain + amount / PAIN_DAMAGE).clamp(0.0, 1.0);
+            self.player.pain = (self.player.pain + amount).clamp(0.0, FULL);
             self.report(Happening::PlayerHurt(amount));
+            self.let_go();
             if self.ship().shields < 0.0 {
-                self.destroy_ship();
+                let killer = damage.attacker.and_then(|attacker| self.object(attacker));
+                self.doom_ship(killer.is_some_and(|killer| killer.has_ai()));
             }
         }
     }
 
-    pub(crate) fn destroy_ship(&mut self) {
-        if !self.player.is_alive() {
-            return;
+    /// Takes energy from the pilot, as some robots do.
+    pub fn drain_energy(&mut self, amount: f32) {
+        if amount > 0.0 && self.player.is_alive() {
+            self.player.energy = (self.player.energy - amount).max(0.0);
+            self.player.drain = (self.player.drain + amount).min(FULL);
+            self.keep_sounding(sounds::ENERGY_DRAINED, 1.0);
         }
-        self.player.seconds_to_respawn = Some(DEATH_SECONDS);
-        let ship = self.ship_mut();
-        (ship.spin, ship.shields) = (DEATH_SPIN, ship.shields.min(-1.0));
-        let handle = ship.handle;
-        self.show_wreckage(handle, DeathFlags::FIREBALL | DeathFlags::BREAKS_UP, 30.0);
-        self.play_sound_on(sounds::BUILDING_EXPLODES, handle, 1.0);
-        self.show(Message::line("Ship destroyed"));
-        self.report(Happening::PlayerDied);
-        self.drop_inventory();
-        self.raise(Receiver::Level, Event::PlayerDied(handle));
     }
 
-    /// Brings a dying pilot back, with next to no shields.
-    pub(crate) fn revive_pilot(&mut self) {
-        if self.player.seconds_to_respawn.take().is_some() {
-            self.ship_mut().shields = 1.0;
-        }
+    /// The colour and opacity that damage, drained energy or a charge lay over the pilot's view.
+    pub(crate) fn ship_tint(&self) -> Vec4 {
+        let tints = [
+            Vec3::X.extend(0.4 * (self.player.pain / 20.0).min(1.0)),
+            Vec3::Z.extend(0.6 * (self.player.drain / 18.0).min(1.0)),
+            Vec3::new(1.0, 0.0, 1.0).extend(0.25 * self.charge(0).max(self.charge(1))),
+        ];
+        tints.into_iter().fold(Vec4::ZERO, |most, tint| if tint.w > most.w { tint } else { most })
     }
 
     /// Makes the next ship appear at the start with this number, if the level has it.
@@ -160,34 +152,18 @@ impl World {
         let player = &mut self.player;
         player.clock += STEP_SECONDS;
         player.pain = (player.pain - PAIN_FADE * STEP_SECONDS).max(0.0);
+        player.drain = (player.drain - DRAIN_FADE * STEP_SECONDS).max(0.0);
         player.rapid_fire_seconds = (player.rapid_fire_seconds - STEP_SECONDS).max(0.0);
         let was_invulnerable = player.invulnerable_seconds > 0.0;
         player.invulnerable_seconds = (player.invulnerable_seconds - STEP_SECONDS).max(0.0);
         if was_invulnerable && player.invulnerable_seconds == 0.0 {
             self.play_sound_on(sounds::INVULNERABILITY_OFF, self.player.ship, 0.5);
         }
-        match &mut self.player.seconds_to_respawn {
-            Some(seconds) if *seconds > 0.0 => *seconds -= STEP_SECONDS,
-            Some(_) => self.respawn(),
-            None => {}
-        }
     }
 
-    fn respawn(&mut self) {
-        let (handle, difficulty) = (self.player.ship, self.difficulty());
-        self.player.equip(difficulty);
-        self.player.seconds_to_respawn = None;
-        self.player.invulnerable_seconds = RESPAWN_INVULNERABILITY;
-        self.detach(handle);
-        let ship = self.ship_mut();
-        (ship.velocity, ship.spin, ship.shields) = (Vec3::ZERO, Vec3::ZERO, FULL);
-        (ship.burning, ship.cloak_seconds) = (Timed::default(), 0.0);
+    pub(super) fn respawn_place(&self) -> Option<(Pose, Location)> {
         let waypoint = self.player.waypoint.and_then(|room| self.fixed.waypoints.get(&room));
         let waypoint = waypoint.and_then(|&index| self.place_of(&self.level().objects[index]));
-        if let Some((pose, location)) = waypoint.or_else(|| self.start_place(self.player.start)) {
-            self.teleport(handle, pose, location);
-        }
-        self.report(Happening::PlayerRespawned);
-        self.raise(Receiver::Level, Event::PlayerRespawned(handle));
+        waypoint.or_else(|| self.start_place(self.player.start))
     }
 }

@@ -35,3 +35,7 @@ pub(crate) const CLOAK_ON: &str = "Cloak on";
 pub(crate) const CLOAK_OFF: &str = "Cloak off";
 pub(crate) const THUNDER: [&str; 2] = ["ThunderA", "ThunderB"];
 pub(crate) const DOOR_LOCKED: &str = "DoorIsLocked";
+pub(crate) const ENERGY_DRAINED: &str = "Drop unknown ";
+pub(crate) const MISSILE_LOCK: &str = "Missle lock";
+pub(crate) const CHANGE_WEAPON: [&str; 2] = ["Change primary weapon", "Change secondary weapon"];
+pub(crate) const CHANGE_COUNTERMEASURE: &str = "Change countermeasure weapon";

@@ -1,5 +1,6 @@
 //! The world, flown through levels that are built here, built in or real.
 
+mod arms;
 mod bad_levels;
 mod cut_scenes;
 mod deaths;
@@ -17,5 +18,7 @@ mod objects;
 mod pickups;
 mod rooms;
 mod saving;
+mod shots;
 mod support;
+mod tmp_scen;
 mod weapons;

@@ -54,8 +54,8 @@ fn a_harmful_room_strikes_once_a_second_and_the_next_ship_appears_at_the_waypoin
     fly(&mut world, "fly to room 2\nwait 1.5");
     assert!(world.ship().shields == 20.0 && world.player().is_alive());
     wait(&mut world, 1.0);
-    assert!(!world.player().is_alive() && world.scene(1.0).tint.w > 0.0);
-    wait(&mut world, 3.0);
+    assert!(!world.player().is_alive() && world.scene(1.0).film.letterbox);
+    fly(&mut world, "wait 3\nhold 0.1 headlight");
     assert!(world.ship().position().distance(vec3(5.0, 0.0, 45.0)) < 0.5);
     assert!(
         world.ship().shields == 100.0

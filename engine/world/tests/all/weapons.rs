@@ -3,7 +3,7 @@ use adit_formats::image::{Image, PixelFormat};
 use crate::rooms::paned;
 use crate::support::*;
 
-fn shots(world: &World) -> Vec<&Object> {
+pub(crate) fn shots(world: &World) -> Vec<&Object> {
     world.objects().filter(|object| object.object_type() == SHOT).collect()
 }
 

@@ -91,6 +91,14 @@ pub(crate) fn controls(steering: &Steering) -> Controls {
     controls.previous_item = steering.holds(Action::PreviousItem);
     controls.next_item = steering.holds(Action::NextItem);
     controls.use_item = steering.holds(Action::UseItem);
+    controls.flare = steering.holds(Action::FireFlare);
+    controls.next_primary = steering.holds(Action::NextPrimary);
+    controls.next_secondary = steering.holds(Action::NextSecondary);
+    controls.countermeasure = steering.holds(Action::UseCountermeasure);
+    controls.next_countermeasure = steering.holds(Action::NextCountermeasure);
+    controls.previous_countermeasure = steering.holds(Action::PreviousCountermeasure);
+    let mut keys = (1..).zip(Action::WEAPONS);
+    controls.weapon_key = keys.find(|&(_, key)| steering.holds(key)).map(|(number, _)| number);
     controls
 }
 

@@ -68,8 +68,8 @@ actions! {
         Afterburner "afterburner" "Afterburner" = "S, Pad a";
     }
     Play {
-        FirePrimary "fire-primary" "Laser" = "Left Ctrl, Right Ctrl, Mouse 1, Pad righttrigger+, Stick button 1";
-        FireSecondary "fire-secondary" "Missile" = "Space, Mouse 2, Pad lefttrigger+, Stick button 2";
+        FirePrimary "fire-primary" "Primary weapon" = "Left Ctrl, Right Ctrl, Mouse 1, Pad righttrigger+, Stick button 1";
+        FireSecondary "fire-secondary" "Secondary weapon" = "Space, Mouse 2, Pad lefttrigger+, Stick button 2";
         Headlight "headlight" "Headlight" = "H, Pad x";
         RearView "rear-view" "Rear view" = "R, Pad rightstick";
         PreviousItem "previous-item" "Previous item" = "[, Pad dpleft";
@@ -114,6 +114,24 @@ actions! {
         Messages "messages" "Message log" = "N";
         Mirror "mirror" "Small rear view" = "V";
     }
+    Play {
+        FireFlare "fire-flare" "Flare" = "F, Mouse 3, Stick button 3";
+        NextPrimary "next-primary" "Next primary" = "Comma, Stick button 4";
+        NextSecondary "next-secondary" "Next secondary" = "., Stick button 5";
+        PreviousCountermeasure "previous-countermeasure" "Previous mine" = ";";
+        NextCountermeasure "next-countermeasure" "Next mine" = "'";
+        UseCountermeasure "use-countermeasure" "Drop a mine" = "Enter";
+        Weapon1 "weapon-1" "Laser, super laser" = "1";
+        Weapon2 "weapon-2" "Vauss, mass driver" = "2";
+        Weapon3 "weapon-3" "Microwave, napalm" = "3";
+        Weapon4 "weapon-4" "Plasma, EMD" = "4";
+        Weapon5 "weapon-5" "Fusion, omega" = "5";
+        Weapon6 "weapon-6" "Concussion, frag" = "6";
+        Weapon7 "weapon-7" "Homing, guided" = "7";
+        Weapon8 "weapon-8" "Mortar, napalm" = "8";
+        Weapon9 "weapon-9" "Smart, cyclone" = "9";
+        Weapon10 "weapon-10" "Mega, black shark" = "0";
+    }
 }
 
 impl Group {
@@ -137,6 +155,12 @@ impl Group {
 }
 
 impl Action {
+    /// The weapon keys, in the order of their numbers.
+    pub const WEAPONS: [Self; 10] = {
+        use Action::*;
+        [Weapon1, Weapon2, Weapon3, Weapon4, Weapon5, Weapon6, Weapon7, Weapon8, Weapon9, Weapon10]
+    };
+
     /// Whether holding its key does it again and again.
     pub(super) fn repeats(self) -> bool {
         use Action::*;
