@@ -148,6 +148,10 @@ impl World {
         let types = [self.object(handle)?.object_type(), self.object(other)?.object_type()];
         self.collide(handle, other);
         self.pass_fire(handle, other);
+        let is_lava = |material: Material| material.is(TextureFlags::LAVA);
+        if handle == self.player.ship && self.liquid_on(other, contact.point).is_some_and(is_lava) {
+            self.ignite_by_lava(handle);
+        }
         if types.contains(&ObjectType::POWERUP) && types.contains(&ObjectType::PLAYER) {
             return Some(Response::PassThrough);
         }

@@ -330,7 +330,7 @@ impl Slide {
             }
             Response::Bounce(strength) => {
                 object.velocity -= normal * inward * strength;
-                if object.object_type() == ObjectType::PLAYER {
+                if !self.follows_creases {
                     return Some(());
                 }
             }

@@ -66,7 +66,7 @@ pub(super) const FUNCTIONS: &[Entry] = functions! { cx;
 
     aObjFireWeapon(weapon: &str, gun: i32, object: Handle) => fire(cx, weapon, gun, object);
     aObjFireFlare(gun: i32, object: Handle) => fire(cx, FLARE, gun, object);
-    qObjDamage(shot: Handle) => cx.world.weapon_of(shot)?.object_damage;
+    qObjDamage(shot: Handle) => cx.world.shot_damage(shot)?;
     qObjIsEnergyWeapon(shot: Handle) =>
         !cx.world.weapon_of(shot)?.flags.contains(WeaponFlags::MATTER);
 

@@ -64,7 +64,8 @@ impl Kind {
     fn load_ship(&mut self, data: &GameData) {
         let page = data.ship(&self.name);
         self.is_known = page.is_some();
-        self.shape = data.ship_model(&self.name).map(|model| Shape::new(data, model));
+        let model = (!self.name.is_empty()).then(|| data.ship_model(&self.name)).flatten();
+        self.shape = model.map(|model| Shape::new(data, model));
         let stated = self.shape.as_ref().map(|shape| shape.model.radius);
         let mut sizes = stated.into_iter().chain(page.map(|page| page.radius));
         self.radius = sizes.find(|&size| size >= 1.0).unwrap_or(defaults::SHIP_RADIUS);

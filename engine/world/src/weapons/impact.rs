@@ -1,5 +1,6 @@
 //! What a shot does to the wall or the object that it hits.
 
+use adit_formats::model;
 use adit_formats::table::{PhysicsFlags, TextureFlags, WeaponFlags, WeaponPage};
 use adit_level::{Handle, ObjectType};
 use glam::Vec3;
@@ -9,6 +10,7 @@ use super::{Blast, Perch};
 use crate::angles::UNITS_PER_RADIAN;
 use crate::objects::SHOT;
 use crate::rooms::Material;
+use crate::space::mesh::Piece;
 use crate::{
     Contact, Damage, DamageKind, Happening, Movement, Object, STEP_SECONDS, Surface, World, sounds,
 };
@@ -33,13 +35,40 @@ impl World {
         contact: &Contact,
     ) -> Option<()> {
         let lives = match contact.surface {
-            Surface::Object(target) => self.hit_victim(handle, page, target, contact),
+            Surface::Object(target) => match self.liquid_on(target, contact.point) {
+                Some(material) => self.hit_wall(handle, page, contact, material),
+                None => self.hit_victim(handle, page, target, contact),
+            },
             Surface::Boundary => None,
             _ => self.hit_wall(handle, page, contact, self.material_of(contact.surface)),
         };
         let shot = self.object_mut(handle)?;
         shot.is_doomed |= lives.is_none();
         lives.filter(|()| shot.shot.perch.is_none())
+    }
+
+    /// The water, lava or volatile face of a building that a point lies on.
+    pub(crate) fn liquid_on(&self, handle: Handle, point: Vec3) -> Option<Material> {
+        const NEAR: f32 = 0.05;
+        let liquid = TextureFlags::WATER | TextureFlags::LAVA | TextureFlags::VOLATILE;
+        let object = self.object(handle).filter(|o| o.object_type() == ObjectType::BUILDING)?;
+        let model = &object.kind.shape.as_ref()?.model;
+        let flags_of = |name: &String| self.data().model_texture(name).page.flags & liquid;
+        let flags: Vec<TextureFlags> = model.textures.iter().map(flags_of).collect();
+        flags.iter().any(|flags| !flags.is_empty()).then_some(())?;
+        let local = object.orientation().transpose() * (point - object.position());
+        model.submodels.iter().zip(self.parts(object)).find_map(|(part, place)| {
+            let at = place.inverse().transform_point3(local);
+            part.faces.iter().find_map(|face| {
+                let model::Material::Texture(index) = face.material else { return None };
+                let flags = *flags.get(index).filter(|flags| !flags.is_empty())?;
+                let corners = face.corners.iter().map(|k| part.vertices[k.vertex].position);
+                let holds =
+                    |piece: &Piece| piece.height(at).abs() < NEAR && piece.inset(at) > -NEAR;
+                let is_hit = Piece::cut(&corners.collect::<Vec<_>>(), 0).iter().any(holds);
+                is_hit.then_some(Material { flags, bounce: None })
+            })
+        })
     }
 
     /// `None` ends the shot.
@@ -244,7 +273,8 @@ impl Object {
     pub(super) fn can_be_thrown(&self) -> bool {
         use PhysicsFlags as F;
         let locks = F::LOCK_X | F::LOCK_Y | F::LOCK_Z | F::LOCK_PITCH | F::LOCK_HEADING;
-        self.is_loose() && !self.obeys(locks | F::LOCK_BANK | F::CONSTANT_VELOCITY)
+        (self.is_loose() || self.kind.is_known && self.has_ai())
+            && !self.obeys(locks | F::LOCK_BANK | F::CONSTANT_VELOCITY)
     }
 }
 

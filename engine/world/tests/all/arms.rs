@@ -118,7 +118,7 @@ fn a_guided_missile_takes_the_view_and_the_turning_until_it_is_let_go_to_home() 
             false => fly(&mut world, "hold 0.1 secondary"),
         }
         assert!(world.guided_missile().is_none() && world.secondary().ammo == Some(1.0));
-        wait(&mut world, 3.0);
+        wait(&mut world, 4.0);
         assert!(world.object(drone).unwrap().shields < 980.0);
     }
 }

@@ -17,7 +17,7 @@ pub(crate) fn shutter(half_width: f32) -> Model {
         |(x, y)| model::Vertex { position: vec3(x, y, 0.0) * half_width, ..Default::default() };
     let face = model::Face {
         normal: Vec3::NEG_Z,
-        material: model::Material::Colour([99; 3]),
+        material: model::Material::Texture(0),
         corners: (0..4).map(|vertex| model::Corner { vertex, ..Default::default() }).collect(),
     };
     let keys = [(0, Vec3::ZERO), (10, Vec3::Y * 40.0)];
@@ -32,7 +32,7 @@ pub(crate) fn shutter(half_width: f32) -> Model {
         ),
         ..Submodel::default()
     };
-    Model { submodels: vec![leaf], ..Model::default() }
+    Model { submodels: vec![leaf], textures: vec!["Steel".into()], ..Model::default() }
 }
 
 fn gate(flags: adit_formats::table::DoorFlags) -> GameData {

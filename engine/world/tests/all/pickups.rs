@@ -86,6 +86,7 @@ fn death_drops_only_what_is_droppable() {
     world.carry_object(handles[0], None, true);
     world.carry_object(handles[1], None, false);
     world.kill(world.player().ship(), None, None);
+    wait(&mut world, 3.1);
     assert_eq!(
         [0, 1].map(|index| world.object(handles[index]).unwrap().is_present()),
         [true, false]

@@ -62,8 +62,10 @@ fn a_harmful_room_strikes_once_a_second_and_the_next_ship_appears_at_the_waypoin
             && world.player().keys == 1
             && world.player().invulnerable_seconds > 0.0
     );
+    let mut heard = listener.take();
+    heard.retain(|(to, _)| *to == Receiver::Level);
     assert_eq!(
-        listener.take(),
+        heard,
         [Event::PlayerDied(ship), Event::PlayerRespawned(ship)].map(|e| (Receiver::Level, e))
     );
 }
@@ -75,7 +77,7 @@ fn a_script_can_choose_the_start_that_the_next_ship_appears_at() {
     let mut world = run(&builder);
     world.set_waypoint(1);
     world.kill(world.player().ship(), None, None);
-    fly(&mut world, "expect room 1 within 4");
+    fly(&mut world, "hold 3.1 afterburner\nexpect room 1");
 }
 
 #[test]

@@ -247,6 +247,29 @@ fn a_countermeasure_leaves_backward_and_becomes_the_pilots_robot() {
 }
 
 #[test]
+fn a_buildings_water_swallows_shots_and_its_lava_sets_the_ship_on_fire() {
+    for flags in [TextureFlags::empty(), TextureFlags::WATER, TextureFlags::LAVA] {
+        let mut table = Table::default();
+        let (name, image) = ("Steel".into(), "Steel.ogf".into());
+        table.textures.push(TexturePage { name, image, flags, ..TexturePage::default() });
+        table.generics.push(GenericPage {
+            name: "Vat".into(),
+            model: "vat.oof".into(),
+            class: ObjectClass(ObjectType::BUILDING.0),
+            flags: GenericFlags::DESTROYABLE,
+            hit_points: 100,
+            ..GenericPage::default()
+        });
+        let (mut builder, model) = (hall(), crate::doors::shutter(10.0).to_bytes().unwrap());
+        let vat = place(&mut builder, ObjectType::BUILDING, "Vat", Vec3::Z * 40.0);
+        let mut world = run_with(&builder, data(&table, &[("vat.oof", model)]));
+        fly(&mut world, "hold 0.1 laser\nhold 1.5 forward");
+        assert_eq!(shields(&world, vat), if flags.is_empty() { 88.0 } else { 100.0 });
+        assert_eq!(world.ship().burning.current() > 0.0, flags == TextureFlags::LAVA);
+    }
+}
+
+#[test]
 fn scorch_marks_stay_clear_of_edges_and_only_the_newest_are_kept() {
     for (scorch_size, marks) in [(2.0, 500), (25.0, 0)] {
         let page = WeaponPage {

@@ -114,7 +114,8 @@ fn a_blast_reaches_the_shooter_but_not_through_a_wall() {
     let sheltered = place(&mut builder, ObjectType::ROBOT, "Drone", Vec3::Z * 35.0);
     let mut world = run(&builder);
     fly(&mut world, "hold 0.2 missile");
-    assert_near(world.ship().shields, 100.0 - 20.0 * (1.0 - 17.4 / 30.0), 0.2);
+    let rough_gap = 24.0 + 2.8 * 3.0 / 8.0 + 1.3 * 3.0 / 16.0 - 6.8;
+    assert_near(world.ship().shields, 100.0 - 20.0 * (1.0 - rough_gap / 30.0), 0.1);
     assert!(world.ship().velocity.z < -5.0);
     assert_eq!(world.object(sheltered).unwrap().shields, 50.0);
 }
