@@ -1,16 +1,16 @@
-//! The messages on the pilot's HUD, and the rest of it from the world.
+//! The messages on the pilot's HUD.
 
 use std::collections::VecDeque;
 
 use adit_world::{Happening, Message, World};
 
-use crate::hud::{Gauges, Hud, opaque};
+use crate::hud::{Hud, opaque};
 
 const MOST_LINES: usize = 3;
 const LINE_SECONDS: f32 = 5.0;
 /// The one that shows, and those that wait.
 const MOST_NOTICES: usize = 4;
-const GAIN_SECONDS: f32 = 2.0;
+const MOST_PAST_LINES: usize = 50;
 const SECONDS_TO_TYPE: f32 = 0.03;
 
 /// The messages that show or wait.
@@ -18,6 +18,7 @@ const SECONDS_TO_TYPE: f32 = 0.03;
 pub struct MessageLog {
     lines: Queue,
     notices: Queue,
+    past: VecDeque<String>,
     /// The game time when it last followed a world.
     followed: f32,
 }
@@ -77,6 +78,8 @@ impl MessageLog {
         }
         let lines = self.lines.left_at(now);
         if lines.back().is_none_or(|newest| newest.text != message.text) {
+            self.past.push_back(message.text.clone());
+            self.past.drain(..self.past.len().saturating_sub(MOST_PAST_LINES));
             lines.push_back(message);
         }
         if lines.len() > MOST_LINES {
@@ -104,46 +107,17 @@ impl MessageLog {
         if hides_hud(world) {
             return Hud::default();
         }
-        let goals = [false, true].into_iter().flat_map(|secondary| {
-            let names =
-                world.active_goals(secondary).into_iter().map(|n| world.goals()[n].name.text());
-            names.map(move |name| if secondary { format!("({name})") } else { name.into() })
-        });
-        let gain = world.latest_gain().filter(|&(_, age)| age < GAIN_SECONDS);
-        let popup = world.popup_camera(1.0);
-        Hud {
-            gauges: Some(gauges(world)),
-            goals: goals.collect(),
-            score: Some((world.score(), gain.map(|(points, _)| points))),
-            timer: world.countdown(),
-            standing: world.standing_text().map(|(text, color)| (text.into(), opaque(color))),
-            views: [
-                popup.map(|camera| (String::new(), world.scene_from(camera, 1.0).into())),
-                None,
-            ],
-            ..self.messages_at(world.time())
-        }
+        let mut hud = self.messages_at(world.time());
+        hud.follow(world);
+        hud
+    }
+
+    /// The latest lines of this level, whether or not they still show, oldest first.
+    pub(crate) fn past_lines(&self) -> impl DoubleEndedIterator<Item = &str> {
+        self.past.iter().map(String::as_str)
     }
 }
 
 fn hides_hud(world: &World) -> bool {
     world.cut_scene().is_some_and(|(scene, age)| scene.film(age).hides_hud)
-}
-
-fn gauges(world: &World) -> Gauges {
-    let player = world.player();
-    let keys = (0..u8::BITS).filter(|key| player.keys & 1 << key != 0);
-    let keys: Vec<_> = keys.map(|key| (key + 1).to_string()).collect();
-    let stores = [
-        (player.invulnerable_seconds > 0.0).then(|| "Invulnerable".to_owned()),
-        (world.ship().cloak_seconds > 0.0).then(|| "Cloaked".to_owned()),
-        player.inventory().selected().map(|item| match item.count {
-            0 | 1 => item.label.clone(),
-            count => format!("{} x{count}", item.label),
-        }),
-        (!keys.is_empty()).then(|| format!("Keys {}", keys.join(" "))),
-        Some(format!("Missiles {}", player.missiles())),
-    ];
-    let (shields, stores) = (world.ship().shields, stores.into_iter().flatten().collect());
-    Gauges { shields, energy: player.energy, fuel: player.fuel, stores, ..Gauges::default() }
 }

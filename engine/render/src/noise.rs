@@ -1,8 +1,6 @@
 //! Randomness that is a pure function of its seed, and the same in every release: saved pictures
 //! depend on it.
 
-use glam::Vec2;
-
 /// Scrambles a number.
 pub(crate) fn scramble(mut value: u32) -> u32 {
     value = (value ^ (value >> 16)).wrapping_mul(0x85EB_CA6B);
@@ -54,39 +52,32 @@ pub(crate) fn lattice(seed: u32, x: u32, y: u32) -> f32 {
     Dice(seed ^ scramble(x << 16 | y)).fraction()
 }
 
-/// Blobs from 0 to 1 that repeat with the unit square.
-pub(crate) struct Clouds {
-    /// The side of each octave's lattice, and its values.
-    octaves: Vec<(usize, Vec<f32>)>,
-}
-
-impl Clouds {
-    /// The largest blobs are `cells` to a side, and each further octave halves them.
-    pub(crate) fn new(seed: u32, cells: usize, octaves: usize) -> Self {
-        let mut dice = Dice::new(seed);
-        let total: f32 = (1..=octaves).map(|rank| 1.0 / rank as f32).sum();
-        let octave = |index: usize| {
-            let (side, weight) = (cells << index, 1.0 / (total * (index + 1) as f32));
-            (side, (0..side * side).map(|_| weight * dice.fraction()).collect())
+/// A square of blobs from 0 to 1 that repeats, row by row. The largest are `cells` to a side, and
+/// each further octave halves them.
+pub(crate) fn clouds(seed: u32, cells: usize, octaves: usize, side: usize) -> Vec<f32> {
+    let (mut dice, mut sums) = (Dice::new(seed), vec![0.0; side * side]);
+    let total: f32 = (1..=octaves).map(|rank| 1.0 / rank as f32).sum();
+    for octave in 0..octaves {
+        let (cells, weight) = (cells << octave, 1.0 / (total * (octave + 1) as f32));
+        let values: Vec<_> = (0..cells * cells).map(|_| weight * dice.fraction()).collect();
+        // The cells on either side of a texel, and the share of the second.
+        let between = |texel: usize| {
+            let place = (texel as f32 + 0.5) / side as f32 * cells as f32;
+            let cell = place as usize;
+            (cell % cells, (cell + 1) % cells, smooth(0.0, 1.0, place - cell as f32))
         };
-        Self { octaves: (0..octaves).map(octave).collect() }
-    }
-
-    pub(crate) fn at(&self, place: Vec2) -> f32 {
-        let mut sum = 0.0;
-        for &(side, ref values) in &self.octaves {
-            let (x, y) = (place.x * side as f32, place.y * side as f32);
-            let (left, top) = (x as usize, y as usize);
-            let (across, down) =
-                (smooth(0.0, 1.0, x - left as f32), smooth(0.0, 1.0, y - top as f32));
-            let row = |y: usize| {
-                let line = &values[y % side * side..];
-                line[left % side] * (1.0 - across) + line[(left + 1) % side] * across
-            };
-            sum += row(top) * (1.0 - down) + row(top + 1) * down;
+        let texels: Vec<_> = (0..side).map(between).collect();
+        let stretch = |line: &[f32]| -> Vec<f32> {
+            texels.iter().map(|&(a, b, share)| line[a] * (1.0 - share) + line[b] * share).collect()
+        };
+        let lines: Vec<_> = values.chunks(cells).map(stretch).collect();
+        for (row, &(top, bottom, share)) in sums.chunks_mut(side).zip(&texels) {
+            for ((sum, top), bottom) in row.iter_mut().zip(&lines[top]).zip(&lines[bottom]) {
+                *sum += top * (1.0 - share) + bottom * share;
+            }
         }
-        sum
     }
+    sums
 }
 
 /// Rises smoothly from 0 at `from` to 1 at `to`.

@@ -5,10 +5,9 @@ use std::borrow::Cow;
 use adit_formats::table::{WeaponFlags, WeaponPage, named};
 use adit_level::PortalFlags;
 use adit_scene::{
-    Anchor, Beam, Blend, Camera, Fog, Light, Line, Look, ObjectClass, Overlay, Picture, RoomChange,
-    Scene, Sprite,
+    Beam, Blend, Camera, Fog, Light, Line, Look, ObjectClass, Picture, RoomChange, Scene, Sprite,
 };
-use glam::{Mat3, Vec2, Vec3, Vec4};
+use glam::{Mat3, Vec3};
 
 use crate::angles::tidy;
 use crate::effects::Particle;
@@ -19,10 +18,6 @@ use crate::{DeathFlags, Object, Pose, RoomState, STEP_SECONDS, World};
 const ZOOMED_FIELD_OF_VIEW: f32 = 18.0;
 const STREAMER_OPACITY: f32 = 0.3;
 const INFECTED_COLOR: Vec3 = Vec3::new(0.2, 0.9, 0.1);
-/// Below the HUD's lines of text.
-const CLOCK_OFFSET: Vec2 = Vec2::new(0.0, 96.0);
-const CLOCK_SIZE: f32 = 24.0;
-const CLOCK_COLOR: Vec4 = Vec4::new(0.0, 1.0, 0.0, 1.0);
 const STREAK_LENGTH: f32 = 5.0;
 /// Seen on an object that was given a radius of light but has no colour for it.
 const PLAIN_LIGHT: Vec3 = Vec3::ONE;
@@ -72,7 +67,6 @@ impl World {
         } else if is_from_ship && scene.tint.w < self.ship_tint().w {
             scene.tint = self.ship_tint();
         }
-        scene.overlay.extend(self.countdown().map(clock));
         scene
     }
 
@@ -227,18 +221,6 @@ impl World {
     }
 }
 
-fn clock(seconds: f32) -> Overlay {
-    let whole = seconds.ceil() as u32;
-    let text = format!("{}:{:02}", whole / 60, whole % 60);
-    Overlay::Text {
-        anchor: Anchor::Top,
-        offset: CLOCK_OFFSET,
-        size: CLOCK_SIZE,
-        color: CLOCK_COLOR,
-        text,
-    }
-}
-
 fn room_change(stored: &RoomState, now: &RoomState) -> RoomChange {
     fn changed<T: PartialEq>(before: T, after: T) -> Option<T> {
         (before != after).then_some(after)
@@ -268,5 +250,5 @@ fn draw_light(scene: &mut Scene, object: &Object, pose: Pose) {
     let own = Some(object.kind.light().colour).filter(|&color| color != Vec3::ZERO);
     let color = object.light.color.or(own).unwrap_or(PLAIN_LIGHT);
     let sign = if object.light.negative { -1.0 } else { 1.0 };
-    scene.lights.push(Light::new(pose.position, radius, color * sign));
+    scene.lights.push(Light::new(pose.position, radius * Light::OBJECT_REACH, color * sign));
 }

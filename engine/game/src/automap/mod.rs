@@ -56,10 +56,6 @@ impl Automap {
     fn shows(&self, world: &World, room: usize) -> bool {
         let is_public = |room: &adit_level::Room| !room.flags.contains(RoomFlags::SECRET);
         self.has_seen(room)
-            || (has_full_map(world) && world.level().rooms.get(room).is_some_and(is_public))
+            || (world.player().has_full_map && world.level().rooms.get(room).is_some_and(is_public))
     }
-}
-
-fn has_full_map(_: &World) -> bool {
-    false
 }

@@ -85,7 +85,9 @@ impl MapView {
     /// The map for a `picture` of this width and height in pixels, with `keys` written under it.
     pub fn scene(&self, world: &World, map: &Automap, picture: [u32; 2], keys: &str) -> Scene {
         let (mut scene, mut chart) = (Scene::new(self.camera()), Chart::default());
-        (chart.focus, chart.ground) = (self.distance, map.outdoors.then_some(OUTDOORS));
+        // From indoors the ground is only a hint, or its grid would drown the rooms.
+        let ground = OUTDOORS * if world.ship().location().room().is_some() { 0.2 } else { 1.0 };
+        (chart.focus, chart.ground) = (self.distance, map.outdoors.then_some(ground));
         for (number, room) in world.level().rooms.iter().filter(|(n, _)| map.shows(world, *n)) {
             chart.rooms.insert(number, color_of(world, map, number, room));
             scene.lines.extend(ways_on(world, map, room));

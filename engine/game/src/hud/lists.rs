@@ -4,6 +4,7 @@ use adit_level::GoalFlags;
 use adit_world::World;
 
 use super::{Page, Row};
+use crate::MessageLog;
 
 impl Page {
     /// The goals that the pilot knows of, with the descriptions of those still to do.
@@ -27,13 +28,16 @@ impl Page {
         Self::listing("Goals", rows, "This level has none yet.")
     }
 
-    /// The message log, with the latest entry first.
-    pub fn of_messages(world: &World) -> Self {
+    /// The message log, and then the HUD's past lines, each with the latest first.
+    pub fn of_messages(world: &World, shown: &MessageLog) -> Self {
         let entries = world.message_log().iter().rev().flat_map(|(title, text)| {
             let heading = (!title.is_empty()).then(|| Row::heading(title));
             heading.into_iter().chain([Row::text(text)])
         });
-        Self::listing("Messages", entries.collect(), "There are none yet.")
+        let mut rows: Vec<_> = entries.collect();
+        rows.extend(shown.past_lines().next().map(|_| Row::heading("On the HUD")));
+        rows.extend(shown.past_lines().rev().map(Row::text));
+        Self::listing("Messages", rows, "There are none yet.")
     }
 
     fn listing(title: &str, rows: Vec<Row>, otherwise: &str) -> Self {

@@ -4,6 +4,7 @@ pub(crate) mod canvas;
 mod gauges;
 mod lists;
 mod page;
+mod readings;
 
 use std::sync::Arc;
 

@@ -3,7 +3,7 @@
 use adit_game::MessageLog;
 use adit_game::hud::{Gauges, Hud, Page, Row, Weapon};
 use adit_scene::Overlay;
-use adit_world::Message;
+use adit_world::{ControlMask, Message};
 use glam::{Vec2, Vec4};
 
 /// Each text with its top left and bottom right corners, on a picture of this size.
@@ -84,4 +84,26 @@ fn a_long_page_scrolls_to_its_ends_and_to_its_selected_row() {
     assert!(!shows(&page, "row 98"));
     page.selected = Some(50);
     assert!(shows(&page, "row 50"));
+}
+
+#[test]
+fn the_hud_reads_the_ship_and_what_scripts_have_set() {
+    let (mut world, mut log) = (crate::built_in(), MessageLog::default());
+    world.set_standing_text("Crystals: 2", [255, 0, 0]);
+    world.list_controls(true);
+    world.player_mut().allowed = ControlMask::FORWARD | ControlMask::PRIMARY;
+    world.post_message("Found", "A long text");
+    log.add(Message::line("A line"), 0.0);
+    let hud = log.hud(&world);
+    assert_eq!(hud.standing.unwrap().0, "Crystals: 2\nControls: forward, primary");
+    let [primary, secondary] = hud.gauges.unwrap().weapons.map(Option::unwrap);
+    assert_eq!((primary.ammunition, secondary.ammunition), (None, world.secondary().ammo));
+
+    let rows = [
+        Row::heading("Found"),
+        Row::text("A long text"),
+        Row::heading("On the HUD"),
+        Row::text("A line"),
+    ];
+    assert_eq!(Page::of_messages(&world, &log).rows, rows);
 }

@@ -20,9 +20,9 @@ const MAX_SIDE: u32 = 2048;
 const TEXEL_BUDGET: usize = 1 << 26;
 const CRAMPED_SIDE: u32 = 32;
 /// So many stand-ins for walls are painted at once, and the rest when they first show.
-const PAINTED_AT_ONCE: usize = 256;
+const PAINTED_AT_ONCE: usize = 128;
 /// Stand-ins beyond this many have half the side, which bounds their memory.
-const PAINTED_FULL_SIZE: usize = 1024;
+const PAINTED_FULL_SIZE: usize = 512;
 const GROUND_COLOR: Vec3 = Vec3::new(0.9, 0.8, 0.7);
 const SUN_COLOR: Vec3 = Vec3::new(1.0, 0.95, 0.8);
 

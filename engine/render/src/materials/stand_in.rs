@@ -8,7 +8,7 @@ use std::f32::consts::TAU;
 use glam::{Vec2, Vec3, Vec4};
 
 use super::texels::{Texels, USUAL_SIDE};
-use crate::noise::{Clouds, Dice, lattice, seed_of, smooth};
+use crate::noise::{Dice, clouds, lattice, seed_of, smooth};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Pattern {
@@ -90,11 +90,13 @@ pub(crate) struct Design {
 
 pub(crate) fn paint(Design { seed, pattern, color, side }: Design) -> Texels {
     let tone = Dice::new(!seed).between(0.6, 0.8);
-    let (fine, coarse) = (Clouds::new(seed, 4, 4), Clouds::new(!seed, 3, 3));
+    let (fine, coarse) = (clouds(seed, 4, 4, side as usize), clouds(!seed, 3, 3, side as usize));
     Texels::painted([side; 2], |place| {
-        let cloud = fine.at(place);
+        let texel = (place * side as f32).as_uvec2();
+        let texel = (texel.y * side + texel.x) as usize;
+        let cloud = fine[texel];
         let worn = |shade: f32| (color * (tone * shade * (0.78 + 0.44 * cloud))).extend(1.0);
-        let vein = |width: f32| smooth(width, 0.0, (coarse.at(place) - 0.5).abs());
+        let vein = |width: f32| smooth(width, 0.0, (coarse[texel] - 0.5).abs());
         match pattern {
             Pattern::Panels => worn(panels(seed, place)),
             Pattern::Plates => worn(plates(seed, place)),

@@ -98,11 +98,9 @@ fn a_countdown_shows_until_it_runs_out() {
     let mut world = run(&hall());
     world.set_countdown(Some(70.0));
     wait(&mut world, 4.5);
-    assert!(
-        matches!(&world.scene(1.0).overlay[..], [adit_scene::Overlay::Text { text, .. }] if text == "1:06")
-    );
+    assert_eq!(world.countdown().map(f32::ceil), Some(66.0));
     wait(&mut world, 66.0);
-    assert!(world.scene(1.0).overlay.is_empty());
+    assert_eq!(world.countdown(), None);
 }
 
 #[test]

@@ -60,8 +60,8 @@ pub(super) fn cases() -> Vec<Case> {
         case(r#"aSetObjectTimer("Bot", 0.4, 4)"#, |r| r.object("Bot").is_none())
             .beside(r#"script 1 "T" when object "Bot" timer do aObjDelete(ME) end"#),
         case("aCancelTimer(4)", |r| !has_ended(r)).following("aSetLevelTimer(0.4, 4)").beside(ON_TIMER),
-        case("aTimerShow(4)", |r| !r.scene().overlay.is_empty()).following("aSetLevelTimer(9, 4)"),
-        case("aCancelTimer(4)", |r| r.scene().overlay.is_empty()).following("aSetLevelTimer(9, 4) aTimerShow(4)"),
+        case("aTimerShow(4)", |r| r.world.countdown().is_some()).following("aSetLevelTimer(9, 4)"),
+        case("aCancelTimer(4)", |r| r.world.countdown().is_none()).following("aSetLevelTimer(9, 4) aTimerShow(4)"),
         case("aEndLevel()", has_ended),
         case("aFailLevel()", |r| r.world.outcome() == Some(Outcome::Lost)),
 

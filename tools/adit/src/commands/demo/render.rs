@@ -76,11 +76,11 @@ enum Moment {
 }
 
 /// The recorded view, with as much of the HUD as is asked for.
-pub(crate) fn scene_with(replay: &Replay, hud: HudChoice) -> adit_scene::Scene {
+pub(crate) fn scene_with(replay: &Replay, hud: HudChoice, size: [u32; 2]) -> adit_scene::Scene {
     let (mut scene, mut shown) = (replay.scene(), replay.hud());
     shown.gauges = shown.gauges.filter(|_| hud == HudChoice::Full);
     if hud != HudChoice::None {
-        shown.draw(&mut scene.overlay);
+        shown.draw_on(&mut scene.overlay, size);
     }
     scene
 }
@@ -175,7 +175,7 @@ pub(super) fn run(arguments: &RenderArgs, options: &Options) -> Result<()> {
             Moment::Frame(frame) => replay.seek_frame(frame),
             Moment::Time(seconds) => replay.seek(seconds),
         }
-        anyhow::Ok(renderer.capture(&scene_with(&replay, arguments.hud), &settings, size)?)
+        anyhow::Ok(renderer.capture(&scene_with(&replay, arguments.hud, size), &settings, size)?)
     });
     if let (Some(format), Some(rate)) = (animation, rate) {
         write_animation(output, (format, size, rate), pictures)?;

@@ -117,7 +117,11 @@ impl Screen {
                 viewer.show(replay.world(), replay.scene(), &replay.hud())?;
             }
             Self::None(_, renderer, settings, size) => {
-                renderer.draw_offscreen(&scene_with(replay, HudChoice::Full), settings, *size)?;
+                renderer.draw_offscreen(
+                    &scene_with(replay, HudChoice::Full, *size),
+                    settings,
+                    *size,
+                )?;
             }
         }
         self.gpu()?.wait()?;

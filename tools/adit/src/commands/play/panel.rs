@@ -1,9 +1,9 @@
 //! What a pilot calls up in flight: the automap, the goals and the message log. Time stops meanwhile.
 
-use adit_game::MapView;
-use adit_game::hud::Page;
+use adit_game::hud::{Page, Row};
+use adit_game::{Game, MapView};
 use adit_window::{Action, Bindings};
-use adit_world::{RouteMarker, World};
+use adit_world::RouteMarker;
 
 use crate::viewer::MenuKey;
 
@@ -20,14 +20,18 @@ impl Panel {
     /// What an action opens, if anything.
     pub(super) fn open(
         action: Action,
-        world: &World,
+        game: &Game,
         marker: Option<&RouteMarker>,
         bindings: &Bindings,
     ) -> Option<Self> {
+        let world = game.world();
         let key = |action| {
             bindings.sources(action).first().map(|key| key.to_string()).unwrap_or_default()
         };
         let mut page = match action {
+            Action::Automap if !world.player().has_automap => {
+                Page::new("Automap", vec![Row::text("It has been stolen.")])
+            }
             Action::Automap => {
                 let [near, far, left, right, centre] = [
                     Action::Forward,
@@ -38,7 +42,7 @@ impl Panel {
                 ]
                 .map(key);
                 let keys = format!(
-                    "Steer: turn   {near}/{far}: zoom   {left}/{right}, slide: move   {centre}: centre   {}: close",
+                    "Steer: turn  {near}/{far}: zoom  {left}/{right}: move  {centre}: centre  {}: close",
                     key(action)
                 );
                 return Some(Self::Map(
@@ -47,7 +51,7 @@ impl Panel {
                 ));
             }
             Action::Goals => Page::of_goals(world),
-            Action::Messages => Page::of_messages(world),
+            Action::Messages => Page::of_messages(world, game.messages()),
             _ => return None,
         };
         page.footer = format!("Up/Down: scroll   {}: close", key(action));

@@ -36,6 +36,8 @@ struct Session<'a, 'b> {
     last_save: Option<PathBuf>,
     looks_backward: bool,
     shows_mirror: bool,
+    /// The key that works a menu also drops mines, which must wait until it is pressed again.
+    has_just_chosen: bool,
     is_mission_over: bool,
     is_leaving: bool,
 }
@@ -54,6 +56,7 @@ pub(super) fn play(display: &Display, run: &mut Run, options: &Options) -> Resul
         last_save: arguments.load.clone(),
         looks_backward: false,
         shows_mirror: false,
+        has_just_chosen: false,
         is_mission_over: false,
         is_leaving: false,
     };
@@ -97,7 +100,7 @@ impl Session<'_, '_> {
     fn act(&mut self, action: Action) {
         let (world, marker) = (self.run.game.world(), self.marker.as_ref());
         let is_in_flight = self.menu.is_none() && world.outcome().is_none();
-        let panel = Panel::open(action, world, marker, self.viewer.input.bindings());
+        let panel = Panel::open(action, &self.run.game, marker, self.viewer.input.bindings());
         match action {
             _ if self
                 .panel
@@ -142,6 +145,7 @@ impl Session<'_, '_> {
     }
 
     fn press(&mut self, key: MenuKey) -> Result<()> {
+        self.has_just_chosen |= key == MenuKey::Choose && self.viewer.page.is_some();
         if let Some(menu) = &mut self.menu {
             let mut preferences = self.viewer.preferences().clone();
             let choice = menu.press(key, &mut preferences);
@@ -245,6 +249,8 @@ impl Session<'_, '_> {
             (controls, self.looks_backward) =
                 (viewer::controls(&steering), steering.holds(Action::RearView));
         }
+        self.has_just_chosen &= controls.countermeasure;
+        controls.countermeasure &= !self.has_just_chosen;
         if let Some(recorder) = self.run.game.recorder() {
             recorder.rear_view = self.looks_backward;
         }
@@ -294,11 +300,10 @@ impl Session<'_, '_> {
         let mut hud = self.run.game.messages().hud(world);
         hud.gauges = hud.gauges.filter(|_| self.viewer.free_camera().is_none());
         let marker = self.marker.as_ref().filter(|_| !world.is_in_cut_scene());
-        hud.caption = marker.map(|marker| route::caption(marker, world));
-        if self.shows_mirror && hud.gauges.is_some() {
+        hud.caption = hud.caption.or(marker.map(|marker| route::caption(marker, world)));
+        if self.shows_mirror && hud.gauges.is_some() && hud.views[1].is_none() {
             let mut behind = world.scene(blend);
             turn_round(&mut behind.camera);
-            behind.overlay.clear();
             hud.views[1] = Some(("Rear".into(), behind.into()));
         }
         if let Some(gauges) = &mut hud.gauges {
