@@ -65,7 +65,7 @@ enum { OTF_REPEATER = 1, OTF_TRIGGER = 2, OTF_LEVEL = 4, OTF_CANCELONDEAD = 8 };
 enum { OBJECT_SCRIPT, TRIGGER_SCRIPT, LEVEL_SCRIPT };
 
 enum {
-  OBJ_NONE = -1,
+  OBJ_NONE = 255, /* From Obj_Value and Obj_FindType. MSafe_GetValue gives -1. */
   OBJ_ROBOT = 2,
   OBJ_PLAYER = 4,
   OBJ_WEAPON = 5,

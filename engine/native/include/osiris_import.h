@@ -133,6 +133,12 @@
   PLAIN(121, int, Game_GetLanguage, (void)) \
   PLAIN(122, void, Path_Value, (int, int, char, int, void *))
 
+/* Tells Adit that OBJ_NONE is the game's 255 here. In its first headers that was -1. */
+#ifdef __cplusplus
+extern "C"
+#endif
+DLLEXPORT __attribute__((weak)) void AditSecondHeaders(void) {}
+
 /* Weak, so that all the files of a module share one set of pointers. */
 #define OSIRIS_SHARED __attribute__((weak, visibility("hidden")))
 #define OSIRIS_POINTER(place, result, name, parameters) OSIRIS_SHARED result(*name) parameters;
@@ -188,7 +194,7 @@ inline int Obj_AttachObjectAP(int parent, char socket, int child, char plug, uin
   return Obj_AttachObjectAP_full(parent, socket, child, plug, aligned);
 }
 inline int Obj_Create(uint8_t type, uint16_t id, int room, const vector *position,
-                      const matrix *orientation = nullptr, int parent = OBJECT_HANDLE_NONE,
+                      const matrix *orientation = nullptr, int parent = OBJECT_HANDLE_BAD,
                       const vector *velocity = nullptr) {
   return Obj_Create_full(type, id, room, position, orientation, parent, velocity);
 }
@@ -216,7 +222,7 @@ inline int AI_GetNearbyObjs(const vector *centre, int room, float radius, int *f
   return AI_GetNearbyObjs_full(centre, room, radius, found, most, only_lightmapped,
                                only_players_and_ais, with_intangible, stop_at_doors);
 }
-inline void Sound_Stop(int playing, bool at_once = false) { Sound_Stop_full(playing, at_once); }
+inline void Sound_Stop(int playing, bool at_once = true) { Sound_Stop_full(playing, at_once); }
 inline int Sound_Play2d(int object, int sound, float volume = 1) {
   return Sound_Play2d_full(object, sound, volume);
 }

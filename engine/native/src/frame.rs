@@ -8,11 +8,12 @@
 use std::cell::{Cell, RefCell};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
+use adit_host::{Answer, Home};
 use adit_script::{Context, MOST_WORK_PER_EVENT, Osiris};
 use adit_world::World;
 
-use crate::host::{Home, Host};
-use crate::machine::{self, Landing};
+use crate::library::Library;
+use crate::machine::{self, Landing, Registers};
 
 /// How many bytes of stack modules may use, through all nested events, before they are stopped.
 pub const MOST_MODULE_STACK: usize = 1 << 20;
@@ -33,6 +34,7 @@ struct Frame {
     osiris: *const Osiris,
     world: *mut World,
     home: *const Home,
+    library: *const Library,
     is_event: bool,
     landing: Landing,
     /// The stack that modules used before this call.
@@ -48,6 +50,7 @@ struct Frame {
 pub(crate) fn enter<R: Copy>(
     cx: &mut Context,
     home: &Home,
+    library: &Library,
     is_event: bool,
     call: impl FnOnce() -> R + Copy,
 ) -> Result<R, String> {
@@ -58,6 +61,7 @@ pub(crate) fn enter<R: Copy>(
         osiris: cx.host,
         world: cx.world,
         home,
+        library,
         is_event,
         landing: Landing::default(),
         outer_stack: outer_stack.unwrap_or(0),
@@ -74,7 +78,7 @@ pub(crate) fn enter<R: Copy>(
 
 /// Who counts a call towards the host's limit on an event's work.
 #[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Counted {
+enum Counted {
     Here,
     /// A standard function counts itself, exactly as it does for the interpreter.
     ByCallee,
@@ -82,23 +86,28 @@ pub(crate) enum Counted {
     AsPoll,
 }
 
-/// Answers a module's call with `body`, or with `harmless` if that gives nothing or panics.
+/// Answers a module's call of the function at `place`, or with no place the watchdog's poll.
 /// If the module has run away this does not return, so the caller must own nothing.
-pub(crate) fn serve<R: Copy>(
-    counted: Counted,
-    harmless: R,
-    body: impl FnOnce(&mut Host) -> Option<R> + Copy,
-) -> R {
+pub(crate) fn serve(place: Option<usize>, mut arguments: Registers) -> Answer {
+    let counted = match place {
+        None => Counted::AsPoll,
+        Some(place) if adit_host::counts_its_own_work(place) => Counted::ByCallee,
+        Some(_) => Counted::Here,
+    };
     // SAFETY: a frame is current only while the `enter` that owns it runs.
     let frame = unsafe { CURRENT.get().as_ref() };
     // Calls from other threads, and from a library that is being opened or closed, have no host.
-    let Some(frame) = frame.filter(|frame| frame.serving.get().is_none()) else { return harmless };
+    let Some(frame) = frame.filter(|frame| frame.serving.get().is_none()) else { return Answer::Nothing };
     let stack = frame.outer_stack + frame.landing.depth();
     frame.serving.set(Some(stack));
-    // SAFETY: `enter` borrows all three until it returns, and `serving` admits one user at a time.
-    let (osiris, world, home) = unsafe { (&*frame.osiris, &mut *frame.world, &*frame.home) };
-    let host = &mut Host { cx: osiris.context(world), home };
-    let answer = || frame.admits(&mut host.cx, counted, stack).then(|| body(host));
+    // SAFETY: `enter` borrows all four until it returns, and `serving` admits one user at a time.
+    let (osiris, world, home, library) =
+        unsafe { (&*frame.osiris, &mut *frame.world, &*frame.home, &*frame.library) };
+    let cx = &mut osiris.context(world);
+    let answer = || {
+        let is_admitted = frame.admits(cx, counted, stack);
+        is_admitted.then(|| adit_host::call(place?, cx, home, library, &mut arguments).ok())
+    };
     let answer = catch_unwind(AssertUnwindSafe(answer)).unwrap_or_else(|_| {
         osiris
             .warn_once("the host failed in a call from a compiled script, which is a bug in Adit");
@@ -106,7 +115,7 @@ pub(crate) fn serve<R: Copy>(
     });
     frame.serving.set(None);
     match answer {
-        Some(answer) => answer.unwrap_or(harmless),
+        Some(answer) => answer.unwrap_or(Answer::Nothing),
         // SAFETY: this is the innermost call into a module, and all that is live here is `Copy`.
         None => unsafe { machine::escape(&frame.landing) },
     }
@@ -114,7 +123,7 @@ pub(crate) fn serve<R: Copy>(
 
 /// What `AditWatch` gives a module that has our watchdog.
 pub(crate) extern "C" fn poll() {
-    serve(Counted::AsPoll, (), |_| None);
+    serve(None, Registers::default());
 }
 
 impl Frame {
@@ -137,23 +146,3 @@ impl Frame {
         false
     }
 }
-
-/// Defines C functions as `place Name(argument: Type, …) -> Type = harmless => expression;`, and
-/// `install`, which puts them in a table. In an expression, `?` gives the harmless value.
-macro_rules! entries {
-    ($host:ident; $($place:literal $name:ident($($argument:ident: $kind:ty),*)
-        $(-> $result:ty = $harmless:expr)? => $body:expr;)*) => {
-        #[allow(non_snake_case, unused_parens, clippy::unit_arg)]
-        pub(super) fn install(table: &mut crate::abi::Table) {$(
-            extern "C" fn $name($($argument: $kind),*) $(-> $result)? {
-                crate::frame::serve(crate::frame::Counted::Here, ($($harmless)?), move |$host| {
-                    let _ = &$host;
-                    let result = $body;
-                    Some(result)
-                })
-            }
-            table[$place] = $name as *const std::ffi::c_void;
-        )*}
-    };
-}
-pub(crate) use entries;

@@ -5,16 +5,11 @@ use std::fmt::Write;
 use adit_dallas::standard::{self, SCRIPT_EXECUTED, TIMES_SCRIPT_EXECUTED};
 use adit_dallas::{Function, Parameter, Term, Type};
 
-pub(crate) const OPERATIONS: &str = include_str!("../include/osiris_operations.h");
-pub(crate) const SELECTORS: &str = include_str!("../include/osiris_selectors.h");
-
-const FIXED: [(&str, &str); 9] = [
+const FIXED: [(&str, &str); 7] = [
     ("module.h", include_str!("../include/module.h")),
     ("osiris_common.h", include_str!("../include/osiris_common.h")),
     ("osiris_constants.h", include_str!("../include/osiris_constants.h")),
     ("osiris_import.h", include_str!("../include/osiris_import.h")),
-    ("osiris_operations.h", OPERATIONS),
-    ("osiris_selectors.h", SELECTORS),
     ("osiris_vector.h", include_str!("../include/osiris_vector.h")),
     ("DallasFuncs.h", include_str!("../include/DallasFuncs.h")),
     ("DallasFuncs.cpp", "// What scripts from 1999 include.\n#include \"DallasFuncs.h\"\n"),
@@ -35,7 +30,7 @@ pub fn headers() -> Vec<(&'static str, String)> {
         let _ = write!(standard, "\n{}", definition(function));
     }
     let fixed = FIXED.into_iter().map(|(name, text)| (name, text.to_owned()));
-    fixed.chain([("dallas_standard.h", standard)]).collect()
+    fixed.chain(adit_host::numbering_headers()).chain([("dallas_standard.h", standard)]).collect()
 }
 
 fn c_type(kind: Type) -> &'static str {

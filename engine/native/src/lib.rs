@@ -32,20 +32,13 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-mod abi;
 mod binary;
-mod bridge;
 mod compiler;
-mod files;
 mod frame;
 mod headers;
-mod host;
 mod library;
 mod machine;
-mod module;
 mod modules;
-mod pointer;
-mod table;
 
 pub use binary::explain_packed_module;
 pub use compiler::{BuildError, Compiler};

@@ -1,36 +1,33 @@
-//! Opens a module's file and finds its entry points.
+//! Opens a module's file, and is the machine that runs it.
+//!
+//! Whoever names a module vouches for its code, and so for every address that it passes.
 #![allow(unsafe_code)]
 
-use std::ffi::{OsStr, c_void};
+use std::cell::RefCell;
+use std::collections::HashMap;
+use std::ffi::OsStr;
+use std::ptr::{copy_nonoverlapping, with_exposed_provenance, with_exposed_provenance_mut};
 
+use adit_host::{Abi, BRIDGE, EntryPoint, Fault, Guest, Home, Machine};
+use adit_script::{Bytes, Context};
 use adit_vfs::File;
 use tempfile::TempDir;
 
-use crate::abi::{EventInfo, ModuleInit};
-use crate::binary;
-use crate::bridge::Bridge;
-use crate::files::FileHandle;
-use crate::pointer::{Raw, Text};
+use crate::{binary, frame, machine};
 
-/// The functions are typed as safe: whoever names a module vouches for its code. They may be
-/// called only while their [`Library`] lives.
-#[derive(Clone, Copy)]
-pub(crate) struct EntryPoints {
-    pub(crate) initialize: extern "C" fn(&ModuleInit) -> i8,
-    pub(crate) shut_down: extern "C" fn(),
-    pub(crate) kind_script: extern "C" fn(Text, u8) -> i32,
-    pub(crate) create: extern "C" fn(i32) -> *mut c_void,
-    pub(crate) destroy: extern "C" fn(i32, *mut c_void),
-    pub(crate) event: extern "C" fn(i32, *mut c_void, i32, &EventInfo) -> i16,
-    pub(crate) save_or_restore: extern "C" fn(FileHandle, u8) -> i32,
-    pub(crate) trigger_script: Option<extern "C" fn(i32, i32) -> i32>,
-    pub(crate) object_scripts: Option<extern "C" fn(*mut Raw, *mut Raw) -> i32>,
-    pub(crate) connect: Option<extern "C" fn(&'static Bridge)>,
-    pub(crate) watch: Option<extern "C" fn(extern "C" fn())>,
-}
+/// Any entry point. Each takes at most four integers or pointers, which come in registers, so it
+/// does not notice those that it has no use for. It may be called only while its library lives.
+type Export = extern "C" fn(u64, u64, u64, u64) -> u64;
 
 pub(crate) struct Library {
-    pub(crate) entry: EntryPoints,
+    /// By [`EntryPoint`].
+    entries: [Option<Export>; EntryPoint::ALL.len()],
+    connect: Option<Export>,
+    watch: Option<Export>,
+    /// Whether it was built with the headers of Adit 0.1.
+    pub(crate) has_first_headers: bool,
+    /// What the module has been given, by address. The type aligns it for anything.
+    blocks: RefCell<HashMap<u64, Vec<u128>>>,
     _loaded: libloading::Library,
     /// Kept so that a debugger can find the code.
     _copy: TempDir,
@@ -57,7 +54,92 @@ impl Library {
             let advice = "; set TMPDIR to a folder whose programs may be run";
             format!("the system cannot load it: {cause}{}", if is_refused { advice } else { "" })
         })?;
-        Ok(Self { entry: entry_points(&loaded)?, _loaded: loaded, _copy: copy })
+        // SAFETY: the interface makes every name of these a function that fits `Export`.
+        let find = |name: &str| unsafe { loaded.get::<Export>(name) }.ok().map(|symbol| *symbol);
+        let mut needed = EntryPoint::ALL.into_iter().filter(|entry| !entry.is_for_levels());
+        if let Some(entry) = needed.find(|entry| find(entry.name()).is_none()) {
+            return Err(format!("it is no script module: it lacks {}", entry.name()));
+        }
+        let (connect, watch) = (find("AditConnect"), find("AditWatch"));
+        Ok(Self {
+            entries: EntryPoint::ALL.map(|entry| find(entry.name())),
+            connect,
+            watch,
+            has_first_headers: connect.or(watch).is_some() && find("AditSecondHeaders").is_none(),
+            blocks: RefCell::default(),
+            _loaded: loaded,
+            _copy: copy,
+        })
+    }
+}
+
+impl Guest for Library {
+    fn abi(&self) -> Abi {
+        Abi::Port64
+    }
+
+    fn read(&self, address: u64, into: &mut [u8]) -> Result<(), Fault> {
+        let from = with_exposed_provenance(address as usize);
+        // SAFETY: the module vouches for the address, and `into` is the host's own.
+        unsafe { copy_nonoverlapping(from, into.as_mut_ptr(), into.len()) };
+        Ok(())
+    }
+
+    fn write(&self, address: u64, bytes: &[u8]) -> Result<(), Fault> {
+        let to = with_exposed_provenance_mut(address as usize);
+        // SAFETY: the module vouches for the address, and `bytes` are the host's own.
+        unsafe { copy_nonoverlapping(bytes.as_ptr(), to, bytes.len()) };
+        Ok(())
+    }
+
+    fn place(&self, bytes: &Bytes) -> Option<u64> {
+        Some(bytes.as_ptr().expose_provenance() as u64)
+    }
+}
+
+impl Machine for Library {
+    fn function_address(&self, place: usize) -> u64 {
+        machine::function_address(place)
+    }
+
+    fn allocate(&self, size: usize) -> Option<u64> {
+        let mut block = vec![0; size / size_of::<u128>() + 1];
+        let address = block.as_mut_ptr().expose_provenance() as u64;
+        self.blocks.borrow_mut().insert(address, block);
+        Some(address)
+    }
+
+    fn release(&self, address: u64) {
+        self.blocks.borrow_mut().remove(&address);
+    }
+
+    fn has(&self, entry: EntryPoint) -> bool {
+        self.entries[entry as usize].is_some()
+    }
+
+    fn enter(
+        &self,
+        cx: &mut Context,
+        home: &Home,
+        entry: EntryPoint,
+        arguments: &[u64],
+    ) -> Result<u64, String> {
+        let export = self.entries[entry as usize].ok_or("it lacks that entry point")?;
+        let [a, b, c, d] = std::array::from_fn(|at| arguments.get(at).copied().unwrap_or(0));
+        frame::enter(cx, home, self, entry == EntryPoint::Event, move || export(a, b, c, d))
+    }
+
+    fn start(&self, _: &mut Context, _: &Home) -> Result<(), String> {
+        let addresses = BRIDGE.flat_map(|place| self.function_address(place).to_le_bytes());
+        let addresses: Vec<u8> = addresses.collect();
+        if let Some((connect, bridge)) = self.connect.zip(self.allocate(addresses.len())) {
+            self.write(bridge, &addresses).map_err(|fault| fault.to_string())?;
+            connect(bridge, 0, 0, 0);
+        }
+        if let Some(watch) = self.watch {
+            watch(frame::poll as *const () as u64, 0, 0, 0);
+        }
+        Ok(())
     }
 }
 
@@ -73,25 +155,4 @@ fn load(path: &OsStr) -> Result<libloading::Library, libloading::Error> {
 fn load(path: &OsStr) -> Result<libloading::Library, libloading::Error> {
     // SAFETY: this runs the module's code, which the user has asked for.
     unsafe { libloading::Library::new(path) }
-}
-
-fn entry_points(library: &libloading::Library) -> Result<EntryPoints, String> {
-    fn find<F: Copy>(library: &libloading::Library, name: &str) -> Result<F, String> {
-        // SAFETY: the interface gives the function of each name its type.
-        let found = unsafe { library.get::<F>(name) };
-        found.map(|symbol| *symbol).map_err(|_| format!("it is no script module: it lacks {name}"))
-    }
-    Ok(EntryPoints {
-        initialize: find(library, "InitializeDLL")?,
-        shut_down: find(library, "ShutdownDLL")?,
-        kind_script: find(library, "GetGOScriptID")?,
-        create: find(library, "CreateInstance")?,
-        destroy: find(library, "DestroyInstance")?,
-        event: find(library, "CallInstanceEvent")?,
-        save_or_restore: find(library, "SaveRestoreState")?,
-        trigger_script: find(library, "GetTriggerScriptID").ok(),
-        object_scripts: find(library, "GetCOScriptList").ok(),
-        connect: find(library, "AditConnect").ok(),
-        watch: find(library, "AditWatch").ok(),
-    })
 }

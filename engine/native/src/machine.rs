@@ -1,8 +1,10 @@
-//! The two things that Rust cannot say: leaving a module that will not return, and taking C's
-//! variable arguments. Both are written for the System V convention of x86-64.
+//! The two things that Rust cannot say: leaving a module that will not return, and taking a C
+//! call of any signature. Both are written for the System V convention of x86-64.
 #![allow(unsafe_code)]
 
 use std::cell::Cell;
+
+use adit_host::{Arguments, Fault};
 
 /// Whether modules can be loaded on this platform.
 pub(crate) const IS_SUPPORTED: bool = cfg!(all(target_arch = "x86_64", unix));
@@ -20,14 +22,47 @@ impl Landing {
     }
 }
 
-pub(crate) use system::{add_goal, escapable, escape};
+/// The arguments of a module's call: in registers while those of their kind last, then in words on
+/// the stack.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Registers<'a> {
+    integers: &'a [u64],
+    floats: &'a [u64],
+    stack: *const u64,
+}
+
+fn next(registers: &mut &[u64], stack: &mut *const u64) -> u64 {
+    registers.split_off_first().copied().unwrap_or_else(|| {
+        let word = std::mem::replace(stack, stack.wrapping_add(1));
+        // SAFETY: a function takes only what its signature has, which the module has passed.
+        unsafe { word.read() }
+    })
+}
+
+impl Arguments for Registers<'_> {
+    fn word(&mut self) -> Result<u64, Fault> {
+        Ok(next(&mut self.integers, &mut self.stack))
+    }
+
+    fn float(&mut self) -> Result<f32, Fault> {
+        Ok(f32::from_bits(next(&mut self.floats, &mut self.stack) as u32))
+    }
+
+    fn double(&mut self) -> Result<f64, Fault> {
+        Ok(f64::from_bits(next(&mut self.floats, &mut self.stack)))
+    }
+}
+
+pub(crate) use system::{escapable, escape, function_address};
 
 #[cfg(all(target_arch = "x86_64", unix))]
 mod system {
     use std::arch::naked_asm;
     use std::ffi::c_void;
 
-    use super::Landing;
+    use adit_host::{Answer, BRIDGE};
+
+    use super::{Landing, Registers};
 
     /// Runs `call`, and gives `None` if it ends in [`escape`]. This is `setjmp`, made to return
     /// only once. Being `Copy`, neither `call` nor its result has a destructor to skip.
@@ -83,20 +118,58 @@ mod system {
         )
     }
 
-    /// `AI_AddGoal`. Its first extra word and its one double come in registers, as named ones
-    /// would; the address of the rest is added as a last argument. The slot is returned both as
-    /// the `int` that the game's host gives and as the `float` that modules declare.
+    const CALL_SIZE: u64 = 5;
+
+    /// The C entry point of the function at a place of the table.
+    pub(crate) fn function_address(place: usize) -> u64 {
+        entry_points as *const () as u64 + place as u64 * CALL_SIZE
+    }
+
+    /// One instruction for each place. Where it would return to tells which was called.
     #[unsafe(naked)]
-    pub(crate) extern "C" fn add_goal() {
+    extern "C" fn entry_points() {
+        naked_asm!(".rept {count}", "call {spill}", ".endr", count = const BRIDGE.end, spill = sym spill)
+    }
+
+    /// Puts the six integer and eight float registers of a call in memory, and takes the results
+    /// from the first three words there.
+    #[unsafe(naked)]
+    extern "C" fn spill() {
         naked_asm!(
-            "lea rax, [rsp + 8]",
-            "push rax",
+            ".cfi_startproc",
+            "pop r11",
+            "push rbp; mov rbp, rsp",
+            ".cfi_def_cfa rbp, 16",
+            ".cfi_offset rbp, -16",
+            "sub rsp, 64",
+            "movq [rsp], xmm0; movq [rsp + 8], xmm1; movq [rsp + 16], xmm2; movq [rsp + 24], xmm3",
+            "movq [rsp + 32], xmm4; movq [rsp + 40], xmm5",
+            "movq [rsp + 48], xmm6; movq [rsp + 56], xmm7",
+            "push r9; push r8; push rcx; push rdx; push rsi; push rdi",
+            "mov rdi, r11; mov rsi, rsp; lea rdx, [rbp + 16]",
             "call {serve}",
-            "pop rcx",
-            "cvtsi2ss xmm0, eax",
+            "mov rax, [rsp]; movq xmm0, [rsp + 8]; movq xmm1, [rsp + 16]",
+            "leave",
             "ret",
-            serve = sym crate::table::add_goal,
+            ".cfi_endproc",
+            serve = sym serve,
         )
+    }
+
+    extern "C" fn serve(after_entry: u64, words: &mut [u64; 14], stack: *const u64) {
+        let place = (after_entry - function_address(1)) / CALL_SIZE;
+        let (integers, floats) = words.split_at(6);
+        let bits = |number: f32| u64::from(number.to_bits());
+        let arguments = Registers { integers, floats, stack };
+        let results = match crate::frame::serve(Some(place as usize), arguments) {
+            Answer::Nothing => [0; 3],
+            // Modules declare the `int` of `AI_AddGoal` as a `float`.
+            Answer::Word(word) => [word, bits(word as i32 as f32), 0],
+            Answer::Float(number) => [0, bits(number), 0],
+            Answer::Double(number) => [0, number.to_bits(), 0],
+            Answer::Vector(vector) => [0, bits(vector.x) | bits(vector.y) << 32, bits(vector.z)],
+        };
+        words[..results.len()].copy_from_slice(&results);
     }
 }
 
@@ -113,5 +186,7 @@ mod system {
         std::process::abort()
     }
 
-    pub(crate) use crate::table::add_goal;
+    pub(crate) fn function_address(_: usize) -> u64 {
+        0
+    }
 }

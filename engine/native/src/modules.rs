@@ -5,13 +5,12 @@ use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
 use adit_bytes::FileKind;
+use adit_host::{Common, Compiled, EntryPoint, Home, Machine};
 use adit_script::{Error, Loader, Module};
 use adit_vfs::{File, Mount, names};
 
 use crate::binary::{self, EXTENSIONS};
-use crate::host::{Common, Home};
 use crate::library::Library;
-use crate::module::Compiled;
 
 /// The host holds this many modules, and they expect a number below it.
 const MODULE_NUMBERS: i32 = 64;
@@ -72,9 +71,7 @@ impl Modules {
 
     /// Adds a folder in which modules look for message files that the mounts lack.
     pub fn search_folder(&self, folder: impl Into<PathBuf>) {
-        let (folder, mut folders) = (folder.into(), self.common.folders.borrow_mut());
-        folders.retain(|other| *other != folder);
-        folders.insert(0, folder);
+        self.common.search_folder(folder);
     }
 
     /// The module named after the level's file, if there is one.
@@ -115,12 +112,9 @@ impl Modules {
     fn module(&self, library: Library, file: File, level: Option<&str>) -> Rc<dyn Module> {
         log::info!("running native code from {file}");
         let number = self.loaded.replace((self.loaded.get() + 1) % MODULE_NUMBERS);
-        let (stem, level) = (names::fold(names::stem(file.name())), level.map(str::to_owned));
-        Rc::new(Compiled::new(
-            library,
-            Home { file, stem, level, common: self.common.clone() },
-            number,
-        ))
+        let home = Home::new(file, level, self.common.clone());
+        let home = if library.has_first_headers { home.with_first_headers() } else { home };
+        Rc::new(Compiled::new(library, home, number))
     }
 }
 
@@ -129,8 +123,7 @@ fn open(file: &File) -> Result<Library, Error> {
 }
 
 fn missing_for_level(library: &Library) -> Option<&'static str> {
-    let triggers = library.entry.trigger_script.is_none().then_some("GetTriggerScriptID");
-    triggers.or(library.entry.object_scripts.is_none().then_some("GetCOScriptList"))
+    EntryPoint::ALL.into_iter().find(|entry| !library.has(*entry)).map(EntryPoint::name)
 }
 
 impl Loader for Modules {

@@ -8,6 +8,9 @@ static void (*poll_host)(void);
 
 __attribute__((visibility("default"))) void AditWatch(void (*poll)(void)) { poll_host = poll; }
 
+/* As in osiris_import.h, for a module that does not include it. */
+__attribute__((weak, visibility("default"))) void AditSecondHeaders(void) {}
+
 __attribute__((visibility("hidden"))) void __sanitizer_cov_trace_pc(void) {
   static unsigned blocks;
   static uintptr_t stack_at_poll;

@@ -13,7 +13,14 @@ use crate::standard;
 /// with the number of calls of each.
 pub fn unsupported(program: &Program) -> BTreeMap<&str, usize> {
     let mut calls = program.calls();
-    calls.retain(|name, _| !standard::works(name));
+    calls.retain(|name, _| !standard::works(name) && standard::missing_part(name).is_none());
+    calls
+}
+
+/// Likewise, those that it carries out only [in part](standard::missing_part).
+pub fn partial(program: &Program) -> BTreeMap<&str, usize> {
+    let mut calls = program.calls();
+    calls.retain(|name, _| standard::missing_part(name).is_some());
     calls
 }
 

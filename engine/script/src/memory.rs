@@ -93,6 +93,15 @@ impl Osiris {
         self.chunks.borrow_mut().retain(|chunk| chunk.bytes.as_ptr().cast_const() != address);
     }
 
+    /// All script memory and then all mission memory, in an order that saving and restoring keep.
+    pub fn all_memory(&self) -> Vec<Bytes> {
+        let mut all: Vec<_> = self.chunks.borrow().iter().map(|chunk| chunk.bytes.clone()).collect();
+        let mut blocks = self.mission().memory.borrow().blocks.clone();
+        blocks.sort_by_key(|block| block.handle);
+        all.extend(blocks.into_iter().map(|block| block.bytes));
+        all
+    }
+
     /// The memory that `owner` has under `id`.
     pub fn memory(&self, owner: Receiver, id: u16) -> Option<Bytes> {
         let chunks = self.chunks.borrow();

@@ -44,7 +44,7 @@ pub(crate) struct SharedMemory {
     last_name: u16,
     last_block: u16,
     names: Vec<(u16, String)>,
-    blocks: Vec<Block>,
+    pub(crate) blocks: Vec<Block>,
 }
 
 fn block_handle(name: u16, block: u16) -> i32 {

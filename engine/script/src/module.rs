@@ -74,6 +74,12 @@ pub trait Module {
     /// Answers an event.
     fn event(&self, cx: &mut Context, instance: Instance, event: &mut Event) -> Reply;
 
+    /// Brings the script memory that it keeps a copy of up to date, as that is about to be saved.
+    fn before_save(&self, cx: &Context) {}
+
+    /// Is told that all state has been saved, or restored.
+    fn after_state(&self) {}
+
     /// Saves the state of the module as a whole.
     fn save(&self, cx: &mut Context, out: &mut Writer) {}
 
@@ -101,6 +107,11 @@ pub trait Module {
 pub trait Loader {
     /// The module with this lower-case stem, not yet started, if there is one.
     fn load(&self, stem: &str) -> Result<Option<Rc<dyn Module>>, Error>;
+
+    /// Whether it is asked for `generic` too. The built-in one serves if it has none that starts.
+    fn replaces_generic(&self) -> bool {
+        false
+    }
 }
 
 /// The name by which a module is known: that of its file, in lower case and without extension.

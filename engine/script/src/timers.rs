@@ -139,7 +139,7 @@ impl Context<'_> {
     }
 
     /// Counts the first running timer with this id down on the HUD.
-    pub(crate) fn show_timer(&mut self, id: i32) {
+    pub fn show_timer(&mut self, id: i32) {
         if let Some((handle, seconds)) = self.find_timer(id) {
             self.host.timers.borrow_mut().shown = handle;
             self.world.set_countdown(Some(seconds));

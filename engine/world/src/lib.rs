@@ -49,6 +49,7 @@ mod matcens;
 mod motion;
 mod objects;
 mod poses;
+mod operations;
 mod rooms;
 mod route;
 mod save;

@@ -93,6 +93,13 @@ impl Context<'_> {
         level.chain(triggers).chain(objects).map(|(to, chain)| (to, chain.clone())).collect()
     }
 
+    /// The instances of the module with this name, in the order in which they are saved.
+    pub fn instances_of(&self, module: &str) -> Vec<Instance> {
+        let chains = self.chains();
+        let all = chains.iter().flat_map(|(_, chain)| chain.iter());
+        all.filter(|bound| bound.module.name() == module).map(|bound| bound.instance).collect()
+    }
+
     pub(super) fn modules(&self) -> Vec<Rc<dyn Module>> {
         let bindings = self.host.bindings.borrow();
         let game = bindings.game_modules.values().flatten().map(|loaded| &loaded.module);
@@ -223,16 +230,25 @@ impl Context<'_> {
     }
 
     fn load_game_module(&mut self, name: &str) -> Result<Option<Rc<dyn Module>>, Error> {
-        if name == generic::NAME {
-            return Ok(Some(Rc::new(Generic)));
+        if name != generic::NAME {
+            return self.load_compiled_module(name);
         }
+        let is_offered = self.host.setup.loader.as_ref().is_some_and(|it| it.replaces_generic());
+        let own = if is_offered { self.load_compiled_module(name) } else { Ok(None) };
+        let own = own.map_err(|error| self.host.warn_once(&error.to_string()));
+        Ok(own.ok().flatten().or(Some(Rc::new(Generic))))
+    }
+
+    fn load_compiled_module(&mut self, name: &str) -> Result<Option<Rc<dyn Module>>, Error> {
         if self.modules().len() >= MOST_MODULES {
             let cause = format!("at most {MOST_MODULES} modules can be loaded");
             return Err(Error::Module { module: name.to_owned(), cause });
         }
         let module = self.host.setup.loader.as_ref().map(|loader| loader.load(name));
         let Some(module) = module.transpose()?.flatten() else {
-            log::info!("the game module {name} is not loaded, so its objects run without it");
+            if name != generic::NAME {
+                log::info!("the game module {name} is not loaded, so its objects run without it");
+            }
             return Ok(None);
         };
         module.start(self)?;

@@ -21,7 +21,9 @@ pub(super) struct Guard {
     running: RefCell<Vec<(Receiver, EventId)>>,
     work: Cell<u32>,
     halted: Cell<bool>,
-    stopped: RefCell<Vec<((Receiver, EventId), String)>>,
+    /// The deliveries that ran away.
+    pub(super) barred: RefCell<Vec<(Receiver, EventId)>>,
+    messages: RefCell<Vec<String>>,
 }
 
 impl Guard {
@@ -31,9 +33,9 @@ impl Guard {
 }
 
 impl Osiris {
-    /// A message for each script that was stopped because it would not end.
+    /// A message for each script that was stopped because it would not end, or went wrong.
     pub fn stopped_scripts(&self) -> Vec<String> {
-        self.guard.stopped.borrow().iter().map(|(_, message)| message.clone()).collect()
+        self.guard.messages.borrow().clone()
     }
 }
 
@@ -59,7 +61,7 @@ impl Context<'_> {
         if guard.depth() == MOST_NESTED_EVENTS {
             self.halt(&format!("it raised events {MOST_NESTED_EVENTS} deep, each inside the last"));
         }
-        if !self.may_work() || guard.stopped.borrow().iter().any(|stopped| stopped.0 == delivery) {
+        if !self.may_work() || guard.barred.borrow().contains(&delivery) {
             return None;
         }
         guard.running.borrow_mut().push(delivery);
@@ -86,8 +88,14 @@ impl Context<'_> {
         }
         let (receiver, name) = (self.describe_receiver(to), super::trace::event_name(to, event));
         let message = format!("stopped the script of {receiver} for the event {name}: {reason}");
+        self.report_stopped(&message);
+        guard.barred.borrow_mut().push((to, event));
+    }
+
+    /// Logs and traces that a script was stopped, and lists it in [`Osiris::stopped_scripts`].
+    pub fn report_stopped(&self, message: &str) {
         log::error!("{message}");
         self.trace(format_args!("{message}"));
-        guard.stopped.borrow_mut().push(((to, event), message));
+        self.host.guard.messages.borrow_mut().push(message.to_owned());
     }
 }

@@ -15,7 +15,7 @@ use crate::{Context, NONE};
 /// for each name that they ask about.
 #[derive(Default)]
 pub(super) struct Interned {
-    names: Vec<Rc<str>>,
+    pub(super) names: Vec<Rc<str>>,
     numbers: HashMap<String, i32>,
 }
 
@@ -23,7 +23,17 @@ impl Interned {
     /// Texture numbers travel in 16 bits.
     const MOST: usize = i16::MAX as usize;
 
-    fn number(&mut self, name: &str) -> i32 {
+    pub(super) fn of(names: &[Rc<str>]) -> Self {
+        let mut interned = Self::default();
+        names.iter().for_each(|name| _ = interned.number(name));
+        interned
+    }
+
+    pub(super) fn name(&self, number: i32) -> Option<Rc<str>> {
+        self.names.get(usize::try_from(number).ok()?).cloned()
+    }
+
+    pub(super) fn number(&mut self, name: &str) -> i32 {
         let key = fold(name);
         if !name.is_empty() && self.names.len() < Self::MOST && !self.numbers.contains_key(&key) {
             self.numbers.insert(key.clone(), self.names.len() as i32);
@@ -81,9 +91,7 @@ impl Context<'_> {
     /// The name behind a result of [`Context::find`].
     pub fn name_of(&self, kind: Type, number: i32) -> Option<Rc<str>> {
         match kind {
-            Type::Sound | Type::Texture => {
-                self.host.names.borrow().names.get(usize::try_from(number).ok()?).cloned()
-            }
+            Type::Sound | Type::Texture => self.host.names.borrow().name(number),
             Type::Object | Type::Door => {
                 let name = self.world.object(handle(number))?.name.as_str();
                 (!name.is_empty()).then(|| name.into())

@@ -3,6 +3,7 @@
 mod binding;
 mod dispatch;
 mod guard;
+mod kinds;
 mod lookup;
 mod save;
 mod trace;
@@ -50,6 +51,8 @@ pub struct Osiris {
     bindings: RefCell<binding::Bindings>,
     guard: guard::Guard,
     names: RefCell<lookup::Interned>,
+    /// The kinds that no page describes, numbered after those that one does.
+    unlisted_kinds: RefCell<lookup::Interned>,
     trace: RefCell<trace::Trace>,
     warned: RefCell<HashSet<String>>,
     pub(crate) timers: RefCell<Timers>,

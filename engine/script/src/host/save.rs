@@ -3,28 +3,66 @@
 use std::rc::Rc;
 
 use adit_bytes::{Context as _, Error, ErrorKind, Place, Reader, Result, Writer, text};
-use adit_world::World;
+use adit_level::Handle;
+use adit_world::{CutScene, Receiver, World};
+use serde::{Deserialize, Serialize};
 
 use super::dispatch::me;
+use super::lookup::Interned;
 use crate::memory::Chunk;
 use crate::mission::SharedMemory;
 use crate::module::stem;
 use crate::standard::Pending;
 use crate::timers::Timers;
-use crate::{Context, Osiris};
+use crate::{Context, EventId, Osiris};
 
 const TAG: &[u8; 7] = b"OSIRIS\0";
 const VERSION: u8 = 1;
 
 /// The host's own state is saved as that of a module by this name, which other readers skip.
 const HOST_MODULE: &str = "adit host";
-const HOST_VERSION: u8 = 1;
+/// Version 1 has no [`Unlisted`].
+const HOST_VERSION: u8 = 2;
+
+/// What the game does not save, but a run needs to go on exactly.
+#[derive(Default, Serialize, Deserialize)]
+#[serde(default)]
+struct Unlisted {
+    /// The sounds and textures, and the kinds without a page, that scripts hold numbers for.
+    names: Vec<Rc<str>>,
+    kinds: Vec<Rc<str>>,
+    draft_scene: Option<CutScene>,
+    spared: (Vec<Handle>, Vec<String>),
+    barred: Vec<(Receiver, i32)>,
+}
+
+impl Unlisted {
+    fn of(host: &Osiris) -> Self {
+        let shared = host.shared.borrow();
+        Self {
+            names: host.names.borrow().names.clone(),
+            kinds: host.unlisted_kinds.borrow().names.clone(),
+            draft_scene: shared.draft_scene.clone(),
+            spared: shared.spared.clone(),
+            barred: host.guard.barred.borrow().iter().map(|(to, id)| (*to, id.0)).collect(),
+        }
+    }
+
+    fn give_to(self, host: &Osiris) {
+        host.names.replace(Interned::of(&self.names));
+        host.unlisted_kinds.replace(Interned::of(&self.kinds));
+        host.guard.barred.replace(self.barred.iter().map(|(to, id)| (*to, EventId(*id))).collect());
+        let mut shared = host.shared.borrow_mut();
+        (shared.draft_scene, shared.spared) = (self.draft_scene, self.spared);
+    }
+}
 
 impl Osiris {
     /// The state of all scripts, laid out as in the game's saves. Together with a clone of the
     /// world, it is a saved game. Call it between steps.
     pub fn save(&self, world: &mut World) -> Result<Vec<u8>> {
         let (cx, mut out) = (&mut self.context(world), Writer::new());
+        cx.modules().iter().for_each(|module| module.before_save(cx));
         out.bytes(TAG);
         out.u8(VERSION);
         let length_at = out.offset();
@@ -38,6 +76,7 @@ impl Osiris {
                 bound.module.save_instance(cx, bound.instance, me(receiver), &mut out);
             }
         }
+        cx.modules().iter().for_each(|module| module.after_state());
         let length: i32 = Writer::fit(out.offset(), "the size of the scripts' state")?;
         out.patch(length_at, &length.to_le_bytes());
         Ok(out.into_bytes())
@@ -73,6 +112,7 @@ impl Osiris {
                 bound.module.restore_instance(cx, bound.instance, me(receiver), saved)?;
             }
         }
+        cx.modules().iter().for_each(|module| module.after_state());
         if saved.is_empty() {
             Ok(())
         } else {
@@ -117,6 +157,7 @@ impl Context<'_> {
         own.u32(self.host.mission().flags.get());
         own.i32(self.host.timers.borrow().shown);
         self.host.pending.borrow().save(&mut own)?;
+        own.bytes(&rmp_serde::to_vec_named(&Unlisted::of(self.host)).expect("it is plain data"));
         let mut states = vec![(HOST_MODULE.to_owned(), own)];
         for module in self.modules() {
             let mut state = Writer::new();
@@ -136,12 +177,17 @@ impl Context<'_> {
 
     fn restore_module(&mut self, name: &str, state: &mut Reader) -> Result<()> {
         if name == HOST_MODULE {
-            if state.u8()? != HOST_VERSION {
+            let version = state.u8()?;
+            if !(1..=HOST_VERSION).contains(&version) {
                 return Err(state.invalid("it was saved by a later release"));
             }
             self.host.mission().flags.set(state.u32()?);
             self.host.timers.borrow_mut().shown = state.i32()?;
             self.host.pending.replace(Pending::restore(state)?);
+            if version > 1 {
+                let unlisted = rmp_serde::from_slice::<Unlisted>(state.rest());
+                unlisted.map_err(|error| state.invalid(error.to_string()))?.give_to(self.host);
+            }
         }
         let is_named = |own: &str| own.eq_ignore_ascii_case(name) || own == stem(name);
         let module = self.modules().into_iter().find(|module| is_named(module.name()));

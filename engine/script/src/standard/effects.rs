@@ -15,11 +15,7 @@ pub(super) const FUNCTIONS: &[Entry] = functions! { cx;
         life: f32, interval: f32, seconds: f32, size: f32, speed: f32, randomize: bool, slot: usize
     ) => {
         let mut spew = Spew::default();
-        spew.origin = match gun {
-            0.. => SpewOrigin::Gun(gun as usize),
-            -2 => SpewOrigin::Up,
-            _ => SpewOrigin::Forward,
-        };
+        spew.origin = SpewOrigin::from_number(gun);
         spew.gravity = physics & PhysicsFlags::GRAVITY.bits() != 0;
         (spew.kind, spew.mass, spew.drag, spew.real) = (kind as u8, mass, drag, real);
         (spew.particle_seconds, spew.interval, spew.seconds) = (life, interval, seconds);
@@ -97,8 +93,7 @@ struct Look {
 
 impl Look {
     fn show(self, cx: &mut Context, mut bolt: Bolt) -> Option<()> {
-        // The game keeps five bits of each channel.
-        bolt.color = self.color.map(|channel| f32::from(channel >> 3) / 31.0).into();
+        bolt.set_color(self.color);
         bolt.texture = Some((*cx.name_of(Type::Texture, self.texture)?).into());
         (bolt.thickness, bolt.tiles, bolt.auto_tile) = (self.thickness, self.tiles, self.auto_tile);
         (bolt.slide_seconds, bolt.times_drawn) = (self.slide, (self.times as u8).into());

@@ -70,10 +70,8 @@ pub(super) const FUNCTIONS: &[Entry] = functions! { cx;
         let task = Task::Dock { target: parent, parent, point, child, joint };
         give(cx, carrier, task, (slot, flags, id))
     };
-};
 
-pub(super) const STAND_INS: &[Entry] = functions! { cx;
-    // The other flags are about combat. This one decides whether an errand ever ends.
+    #[lacks = "every flag but the one that disables the AI"]
     aAIFlags(sets: bool, flags: u32, object: Handle) =>
         cx.world.object_mut(object).filter(|_| flags & AI_DISABLED != 0)?.ai.powered = !sets;
 };

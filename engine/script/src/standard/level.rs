@@ -29,8 +29,8 @@ pub(super) const FUNCTIONS: &[Entry] = functions! { cx;
         cx.world.matcen_mut(matcen)?.status.set(GeneratorStatus::DISABLED, !on);
     aMatcenSetValues(matcen: usize, total: i32, speed: f32, most_alive: i32) => {
         cx.world.set_matcen_total(matcen, total);
-        let matcen = cx.world.matcen_mut(matcen)?;
-        (matcen.speed, matcen.most_alive) = (speed, most_alive.clamp(-1, i16::MAX.into()) as i16);
+        cx.world.set_matcen_most_alive(matcen, most_alive);
+        cx.world.matcen_mut(matcen)?.speed = speed;
     };
 
     aMissionSetFlag(flag: i32, on: bool) => cx.host.mission().set_flag(flag, on);

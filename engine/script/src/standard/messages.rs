@@ -8,9 +8,6 @@ use super::format::printf;
 use super::{Entry, rgb};
 use crate::{Context, Value};
 
-const GUIDE_BOT_PREFIX: &str = "GUIDEBOT:";
-const GUIDE_BOT_COLOR: [u8; 3] = [255, 255, 0];
-
 pub(super) const FUNCTIONS: &[Entry] = functions! { cx;
     aShowHUDMessage(text: &str) => cx.world.show(line(text, None));
     aShowHUDMessageI(text: &str, number: i32) => cx.world.show(line(text, Some(number.into())));
@@ -19,9 +16,9 @@ pub(super) const FUNCTIONS: &[Entry] = functions! { cx;
     aShowHUDMessageObjF(text: &str, to: Handle, number: f32) =>
         for_pilot(cx, to)?.show(line(text, Some(number.into())));
     aShowColoredHUDMessage(red: i32, green: i32, blue: i32, text: &str) =>
-        cx.world.show(Message::colored(line(text, None).text, rgb(red, green, blue)));
+        cx.world.show(colored(text, rgb(red, green, blue)));
     aShowColoredHUDMessageObj(red: i32, green: i32, blue: i32, text: &str, to: Handle) =>
-        for_pilot(cx, to)?.show(Message::colored(line(text, None).text, rgb(red, green, blue)));
+        for_pilot(cx, to)?.show(colored(text, rgb(red, green, blue)));
     aAddGameMessage(entry: &str, headline: &str) => cx.world.post_message(headline, entry);
 
     aMusicSetRegion(region: i32, _player: i32) => cx.world.set_music_region(region.try_into().ok()?);
@@ -45,16 +42,13 @@ pub(super) const FUNCTIONS: &[Entry] = functions! { cx;
 };
 
 fn for_pilot<'a>(cx: &'a mut Context, to: Handle) -> Option<&'a mut adit_world::World> {
-    cx.stands_for_pilot(to).then_some(cx.world)
+    cx.world.stands_for_pilot(to).then_some(cx.world)
 }
 
 fn line(format: &str, argument: Option<Value>) -> Message {
-    let text = printf(format, argument);
-    match text.split_at_checked(GUIDE_BOT_PREFIX.len()) {
-        Some((prefix, words)) if prefix.eq_ignore_ascii_case(GUIDE_BOT_PREFIX) => {
-            let words = words.trim().trim_matches('"');
-            Message::colored(format!("Guide-bot: {words}"), GUIDE_BOT_COLOR)
-        }
-        _ => Message::line(text),
-    }
+    Message::scripted(&printf(format, argument), None)
+}
+
+fn colored(format: &str, color: [u8; 3]) -> Message {
+    Message::scripted(&printf(format, None), Some(color))
 }

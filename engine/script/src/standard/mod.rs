@@ -1,14 +1,18 @@
 //! The standard functions of DALLAS, as far as the engine has their subjects.
 //!
-//! A function either works, or is logged the first time that a level reaches it. Some of the
-//! latter have a stand-in, which sends the event that a script would otherwise wait for in vain.
+//! A function works if its effect is the game's. One that lacks a part of that says which, where it
+//! is defined. It is logged the first time that a level reaches it, as is one that does nothing.
 
 /// Defines functions as `name(argument: Type, …) => expression;`. In an expression, `?` gives up:
-/// an action then does no more, and a query answers 0, false or -1, as suits its type.
+/// an action then does no more, and a query answers 0, false or -1, as suits its type. Put
+/// `#[lacks = "what"]` before one that does only part of its job.
 macro_rules! functions {
-    ($cx:ident; $($name:ident($($argument:ident: $kind:ty),*) => $body:expr;)*) => {
+    ($cx:ident; $(
+        $(#[lacks = $lacks:literal])? $name:ident($($argument:ident: $kind:ty),*) => $body:expr;
+    )*) => {
         &[$(crate::standard::Entry {
             name: stringify!($name),
+            lacks: concat!($($lacks)?),
             run: |$cx, arguments| {
                 let _ = &$cx;
                 let [$($argument),*] = arguments else { return None };
@@ -50,10 +54,12 @@ use crate::{Context, Value};
 
 struct Entry {
     name: &'static str,
+    /// Empty if it works.
+    lacks: &'static str,
     run: fn(&mut Context, &[Value]) -> Option<Value>,
 }
 
-const WORKING: [&[Entry]; 10] = [
+const SUBJECTS: &[&[Entry]] = &[
     cinematics::FUNCTIONS,
     effects::FUNCTIONS,
     errands::FUNCTIONS,
@@ -66,19 +72,19 @@ const WORKING: [&[Entry]; 10] = [
     state::FUNCTIONS,
 ];
 
-const STAND_INS: [&[Entry]; 1] = [errands::STAND_INS];
+static ENTRIES: LazyLock<HashMap<&str, &Entry>> =
+    LazyLock::new(|| SUBJECTS.iter().copied().flatten().map(|entry| (entry.name, entry)).collect());
 
-/// Each function that does anything, and whether it works.
-static ENTRIES: LazyLock<HashMap<&str, (&Entry, bool)>> = LazyLock::new(|| {
-    let working = WORKING.into_iter().flatten().map(|entry| (entry.name, (entry, true)));
-    working.chain(STAND_INS.into_iter().flatten().map(|e| (e.name, (e, false)))).collect()
-});
-
-/// Whether the engine carries out the function called `name`.
+/// Whether the function called `name` has the effect that it has in the game.
 pub fn works(name: &str) -> bool {
     // These two read counters that belong to the module, so each module answers them itself.
     [SCRIPT_EXECUTED, TIMES_SCRIPT_EXECUTED].contains(&name)
-        || ENTRIES.get(name).is_some_and(|(_, works)| *works)
+        || ENTRIES.get(name).is_some_and(|entry| entry.lacks.is_empty())
+}
+
+/// What is missing from the function called `name`, if the engine carries it out only in part.
+pub fn missing_part(name: &str) -> Option<&'static str> {
+    ENTRIES.get(name).map(|entry| entry.lacks).filter(|lacks| !lacks.is_empty())
 }
 
 impl Context<'_> {
@@ -108,13 +114,13 @@ impl Context<'_> {
         self.trace_call(name, arguments);
         let entry = ENTRIES.get(name);
         match entry {
-            Some((_, true)) => {}
-            Some(_) => self
-                .host
-                .warn_once(&format!("{name} is not supported; a stand-in keeps the script going")),
+            Some(Entry { lacks: "", .. }) => {}
+            Some(Entry { lacks, .. }) => {
+                self.host.warn_once(&format!("{name} works only in part: it lacks {lacks}"));
+            }
             None => self.host.warn_once(&format!("{name} is not supported, and does nothing")),
         }
-        Some(entry.and_then(|(entry, _)| (entry.run)(self, arguments)).unwrap_or_else(nothing))
+        Some(entry.and_then(|entry| (entry.run)(self, arguments)).unwrap_or_else(nothing))
     }
 }
 
@@ -201,6 +207,6 @@ mod tests {
     #[test]
     fn each_entry_is_a_standard_function_and_is_defined_once() {
         assert!(ENTRIES.keys().all(|name| adit_dallas::standard::function(name).is_some()));
-        assert_eq!(ENTRIES.len(), WORKING.into_iter().chain(STAND_INS).flatten().count());
+        assert_eq!(ENTRIES.len(), SUBJECTS.iter().copied().flatten().count());
     }
 }

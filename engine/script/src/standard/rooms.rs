@@ -1,15 +1,11 @@
 //! Rooms, portals, doors and triggers.
 
 use adit_dallas::Type;
-use adit_level::{DoorFlags, Fog, Handle, Location, ObjectType, PortalFlags, TriggerFlags};
-use adit_world::Object;
+use adit_level::{DoorFlags, Fog, Handle, Location, PortalFlags, TriggerFlags};
 use glam::Vec3;
 
 use super::{Entry, scaled};
 use crate::Context;
-
-/// Levels use this kind of powerup as a marker for effects, so clearing a room spares it.
-const MARKER_KIND: &str = "InvisiblePowerup";
 
 pub(super) const FUNCTIONS: &[Entry] = functions! { cx;
     aRoomSetWind(room: usize, x: f32, y: f32, z: f32, speed: f32) =>
@@ -17,10 +13,8 @@ pub(super) const FUNCTIONS: &[Entry] = functions! { cx;
     aRoomChangeWind(room: usize, x: f32, y: f32, z: f32, speed: f32, seconds: f32) =>
         cx.world.room_mut(room)?.change_wind(scaled(x, y, z, speed), seconds);
 
-    aRoomSetFog(room: usize, red: f32, green: f32, blue: f32, depth: f32) => {
-        let room = cx.world.room_mut(room)?;
-        (room.fog, room.fog_on) = (fog(red, green, blue, depth), true);
-    };
+    aRoomSetFog(room: usize, red: f32, green: f32, blue: f32, depth: f32) =>
+        cx.world.room_mut(room)?.set_fog(fog(red, green, blue, depth));
     aRoomChangeFog(room: usize, red: f32, green: f32, blue: f32, depth: f32, seconds: f32) =>
         cx.world.room_mut(room)?.change_fog(fog(red, green, blue, depth), seconds);
     aRoomFogSetState(on: bool, room: usize) => cx.world.room_mut(room)?.fog_on = on;
@@ -30,7 +24,7 @@ pub(super) const FUNCTIONS: &[Entry] = functions! { cx;
     aRoomSetLightingFlicker(on: bool, room: usize) => cx.world.room_mut(room)?.flicker = on;
     aRoomSetLightingStrobe(on: bool, room: usize) => cx.world.room_mut(room)?.strobe = on;
     aRoomSetLightingPulse(room: usize, seconds: f32, offset: f32) =>
-        cx.world.room_mut(room)?.pulse = (through_a_byte(seconds), through_a_byte(offset));
+        cx.world.room_mut(room)?.set_pulse(hundredths(seconds), hundredths(offset));
     aRoomSetFaceTexture(room: usize, face: usize, texture: i32) =>
         cx.world.set_face_texture(room, face, &cx.name_of(Type::Texture, texture)?);
 
@@ -41,7 +35,7 @@ pub(super) const FUNCTIONS: &[Entry] = functions! { cx;
     qRoomGetDamage(room: usize) => cx.world.room(room)?.damage;
     aRoomSetFuelcen(on: bool, room: usize) => cx.world.room_mut(room)?.refuels = on;
     qRoomHasPlayer(room: usize) => cx.world.ship().location() == Location::Room(room);
-    aRemovePowerupsInRoom(room: usize) => cx.delete_all(|object| is_loot_in(object, room));
+    aRemovePowerupsInRoom(room: usize) => cx.world.remove_powerups_in(room);
 
     aPortalRenderSet(on: bool, portal: usize, room: usize, both_sides: bool) =>
         cx.world.set_portal_flags(room, portal, PortalFlags::RENDERED, on, both_sides);
@@ -50,12 +44,8 @@ pub(super) const FUNCTIONS: &[Entry] = functions! { cx;
         cx.world.set_portal_flags(room, portal, PortalFlags::RENDERED, on, both_sides);
     };
     qPortalIsOn(portal: usize, room: usize) => is_drawn(cx, room, portal)?;
-    aPortalBlockageSet(on: bool, portal: usize, room: usize) => {
-        let stored = cx.world.level().rooms.get(room)?.portals.get(portal)?.flags;
-        if stored.intersects(PortalFlags::BLOCKED | PortalFlags::REMOVABLE) {
-            cx.world.set_portal_flags(room, portal, PortalFlags::BLOCKED, on, true);
-        }
-    };
+    aPortalBlockageSet(on: bool, portal: usize, room: usize) =>
+        cx.world.block_portal(room, portal, on);
     aPortalBreakGlass(portal: usize, room: usize) => cx.world.break_glass(room, portal);
 
     aDoorLockUnlock(locks: bool, door: Handle) =>
@@ -76,18 +66,11 @@ fn fog(red: f32, green: f32, blue: f32, depth: f32) -> Fog {
     Fog { color: Vec3::new(red, green, blue), depth }
 }
 
-/// The game keeps hundredths of a second in a byte, so longer times wrap.
-fn through_a_byte(seconds: f32) -> f32 {
-    f32::from((seconds * 100.0) as i32 as u8) / 100.0
+/// Longer times wrap, as in the game.
+fn hundredths(seconds: f32) -> u8 {
+    (seconds * 100.0) as i32 as u8
 }
 
 fn is_drawn(cx: &Context, room: usize, portal: usize) -> Option<bool> {
     Some(cx.world.portal_flags(room, portal)?.contains(PortalFlags::RENDERED))
-}
-
-fn is_loot_in(object: &Object, room: usize) -> bool {
-    object.object_type() == ObjectType::POWERUP
-        && object.location() == Location::Room(room)
-        && object.is_present()
-        && !object.kind_name().eq_ignore_ascii_case(MARKER_KIND)
 }

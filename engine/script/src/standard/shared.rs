@@ -20,17 +20,10 @@ pub(crate) struct Shared {
     pub(super) emitters: [i32; EMITTER_SLOTS],
     pub(super) objects: [i32; OBJECT_SLOTS],
     pub(super) clipboard: Option<(Pose, Location)>,
-    /// The cut-scene that is being built. Not saved.
-    pub(super) draft_scene: Option<adit_world::CutScene>,
-    /// Who survives the destruction of all robots. Not saved.
-    pub(super) spared: Vec<Spared>,
-}
-
-#[derive(PartialEq)]
-pub(super) enum Spared {
-    Object(Handle),
-    /// In lower case.
-    Kind(String),
+    /// The cut-scene that is being built.
+    pub(crate) draft_scene: Option<adit_world::CutScene>,
+    /// The robots and kinds that survive the destruction of all robots.
+    pub(crate) spared: (Vec<Handle>, Vec<String>),
 }
 
 impl Default for Shared {
@@ -43,7 +36,7 @@ impl Default for Shared {
             objects: [NONE; OBJECT_SLOTS],
             clipboard: None,
             draft_scene: None,
-            spared: Vec::new(),
+            spared: Default::default(),
         }
     }
 }

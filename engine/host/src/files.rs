@@ -4,22 +4,16 @@ use std::collections::HashMap;
 use std::path::PathBuf;
 
 use adit_bytes::text;
-use adit_script::{MOST_SCRIPT_MEMORY, Search};
+use adit_script::{Context, MOST_SCRIPT_MEMORY, Search};
 use adit_vfs::{File, names};
 
-use crate::host::Host;
+use crate::host::{Home, Host};
 
 /// Real modules have one open at a time.
 const MOST_FILES: usize = 64;
 
 /// What a module holds as `void *`. It is only a number, so a stale one does no harm.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-#[repr(transparent)]
-pub(crate) struct FileHandle(pub(crate) usize);
-
-impl FileHandle {
-    pub(crate) const NULL: Self = Self(0);
-}
+pub(crate) type FileHandle = u64;
 
 #[derive(Default)]
 pub(crate) struct OpenFile {
@@ -66,16 +60,16 @@ impl OpenFile {
 #[derive(Default)]
 pub(crate) struct Files {
     open: HashMap<FileHandle, OpenFile>,
-    opened: usize,
+    opened: u32,
     /// What modules have written. It never reaches the disk.
     written: HashMap<String, Vec<u8>>,
 }
 
 impl Files {
     pub(crate) fn add(&mut self, file: OpenFile) -> FileHandle {
-        self.opened += 1;
-        self.open.insert(FileHandle(self.opened), file);
-        FileHandle(self.opened)
+        self.opened = self.opened.wrapping_add(1).max(1);
+        self.open.insert(self.opened.into(), file);
+        self.opened.into()
     }
 
     pub(crate) fn close(&mut self, handle: FileHandle) -> Option<OpenFile> {
@@ -104,7 +98,7 @@ impl Host<'_> {
     }
 
     fn complain(&self, what: &str) {
-        self.cx.host.warn_once(&format!("{} {what}", self.home.file));
+        self.home.complain(&self.cx, what);
     }
 
     pub(crate) fn read_exactly(&self, handle: FileHandle, count: usize) -> Option<Vec<u8>> {
@@ -156,7 +150,7 @@ impl Host<'_> {
                 files.written.remove(&key).filter(|_| mode.contains('a')).unwrap_or_default();
             OpenFile { position: bytes.len(), bytes, kept_as: Some(key), ..OpenFile::writing() }
         } else {
-            let bytes = files.written.get(&key).cloned().or_else(|| self.contents(name))?;
+            let bytes = files.written.get(&key).cloned().or_else(|| self.home.contents(&self.cx, name))?;
             // Modules expect the game's encoding, whatever an editor has saved the file in.
             OpenFile::reading(if is_text {
                 text::encode(&text::decode(&bytes)).into()
@@ -166,37 +160,43 @@ impl Host<'_> {
         };
         Some(files.add(OpenFile { is_text, ..file }))
     }
+}
 
-    /// The bytes of a file that the module asks for.
-    pub(crate) fn contents(&self, name: &str) -> Option<Vec<u8>> {
-        let file = self.find(names::bare(name))?;
-        if file.size() > MOST_SCRIPT_MEMORY as u64 {
-            self.complain(&format!("cannot open {file}, which is too large"));
-            return None;
-        }
-        file.read().map_err(|error| self.cx.host.warn_once(&error.to_string())).ok()
+impl Home {
+    fn complain(&self, cx: &Context, what: &str) {
+        cx.host.warn_once(&format!("{} {what}", self.file));
     }
 
-    fn find(&self, name: &str) -> Option<File> {
-        let (home, vfs) = (self.home, self.cx.world.data().vfs());
-        let folders = home.common.folders.borrow();
-        if names::same(name, &format!("{}.msg", home.stem)) {
-            let mut search = Search::new(home.level.as_deref().unwrap_or(name), vfs);
+    /// The bytes of a file that the module asks for.
+    pub(crate) fn contents(&self, cx: &Context, name: &str) -> Option<Vec<u8>> {
+        let file = self.find(cx, names::bare(name))?;
+        if file.size() > MOST_SCRIPT_MEMORY as u64 {
+            self.complain(cx, &format!("cannot open {file}, which is too large"));
+            return None;
+        }
+        file.read().map_err(|error| cx.host.warn_once(&error.to_string())).ok()
+    }
+
+    fn find(&self, cx: &Context, name: &str) -> Option<File> {
+        let vfs = cx.world.data().vfs();
+        let folders = self.common.folders.borrow();
+        if names::same(name, &format!("{}.msg", self.stem)) {
+            let mut search = Search::new(self.level.as_deref().unwrap_or(name), vfs);
             let mut places = folders.iter().map(PathBuf::as_path).map(Some).chain([None]);
             let found = places.find_map(|folder| {
                 search.beside = folder;
-                search.messages(&home.file)
+                search.messages(&self.file)
             });
             if found.is_none() {
-                self.complain(&format!("finds no {name}, so any messages that it has are missing"));
+                self.complain(cx, &format!("finds no {name}, so any messages that it has are missing"));
             }
             return found;
         }
-        let own = home.file.path().and_then(|path| path.parent());
+        let own = self.file.path().and_then(|path| path.parent());
         let mut near = own.into_iter().chain(folders.iter().map(PathBuf::as_path));
         let in_folder =
             |folder: &std::path::Path| File::open(names::on_disk(&folder.join(name))?).ok();
-        let packed = home.file.mount().find(name);
+        let packed = self.file.mount().find(name);
         packed.or_else(|| vfs.find(name)).or_else(|| near.find_map(in_folder))
     }
 }
