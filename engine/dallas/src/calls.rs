@@ -2,12 +2,46 @@
 
 use std::collections::HashSet;
 
-use adit_bytes::{Place, Warning};
+use adit_bytes::text::suggestion;
+use adit_bytes::{Error, Place, Result, Warning};
 
 use crate::walk::Node;
 use crate::{Call, Line, Program, Reference, Script, Term, Type, Value, standard};
 
+const MOST_AKIN: usize = 5;
+
+/// Says that there is no function called `name`, and which standard one is nearest.
+pub(crate) fn no_such_function(name: &str) -> String {
+    let near = suggestion(name, standard::functions().iter().map(|known| &known.name));
+    // A verb is often another word altogether, as in aDoorOpen for aDoorActivate.
+    let by_subject = || {
+        let subject = &name[..name.rfind(char::is_uppercase).filter(|at| *at > 1)?];
+        let akin = standard::functions().iter().filter(|known| known.name.starts_with(subject));
+        let mut akin: Vec<_> = akin.map(|known| known.name.as_str()).take(MOST_AKIN).collect();
+        akin.sort_unstable();
+        (!akin.is_empty()).then(|| format!("; did you mean one of {}?", akin.join(", ")))
+    };
+    let hint = if near.is_empty() { by_subject().unwrap_or_default() } else { near };
+    format!("there is no function called {name}{hint}")
+}
+
 impl Program {
+    /// Checks that every function called can exist.
+    ///
+    /// # Errors
+    /// If one is neither standard nor declared, and there is no custom code that could define it.
+    pub fn check_functions(&self) -> Result<()> {
+        let mut unknown = None;
+        self.walk(|node| {
+            let call = node.call().filter(|call| self.function(&call.function).is_none());
+            unknown = unknown.or(call);
+        });
+        match unknown.filter(|_| !self.has_custom_code() && self.includes.is_empty()) {
+            Some(call) => Err(Error::on_line(call.line.0, no_such_function(&call.function))),
+            None => Ok(()),
+        }
+    }
+
     /// The type of a term, unless it calls a query that is not declared.
     pub fn type_of(&self, term: &Term) -> Option<Type> {
         match term {
@@ -77,9 +111,7 @@ impl Program {
     fn lint_call(&self, call: &Call, is_query: bool, warn: &mut dyn FnMut(String)) {
         let name = &call.function;
         let Some(function) = self.function(name) else {
-            let same = standard::functions().iter().find(|f| f.name.eq_ignore_ascii_case(name));
-            let hint = same.map(|f| format!("; is it {}?", f.name)).unwrap_or_default();
-            return warn(format!("{name} is neither standard nor declared{hint}"));
+            return warn(no_such_function(name));
         };
         if is_query && function.result.is_none() {
             warn(format!("{name} is an action, and gives no value"));

@@ -32,6 +32,10 @@ impl Program {
         for kind in Type::listed() {
             within_limit(value.names.list(kind).len(), MAX_NAMES, "names of one type")?;
         }
+        let named_values = value.user_types.iter().chain(value.declarations.sets());
+        for count in named_values.map(|set| set.values.len()).chain([value.messages().len()]) {
+            within_limit(count, MAX_NAMES, "names of one type")?;
+        }
         value.check_ids()?;
         value.lint(&mut warnings);
         Ok(Parsed { value, warnings })

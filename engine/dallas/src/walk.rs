@@ -82,7 +82,7 @@ impl Script {
 }
 
 impl Program {
-    fn walk<'a>(&'a self, mut visit: impl FnMut(Node<'a>)) {
+    pub(crate) fn walk<'a>(&'a self, mut visit: impl FnMut(Node<'a>)) {
         self.scripts.iter().for_each(|script| script.walk(&mut visit));
     }
 

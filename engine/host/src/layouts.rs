@@ -87,7 +87,7 @@ layouts! {
         41 pulse_offset: u8, 44 objhandle: Handle, 48 ithandle: Handle, 52 shields: f32,
         56 energy: f32, 68 kind: i32, 72 id: i32, 92 amount: f32, 96 damage_type: u8,
         100 killer_handle: Handle, 104 ammo: f32, 112 velocity: Vec3, 124 rot_velocity: Vec3,
-        136 rot_drag: f32, 140 thrust: Vec3, 152 rot_thrust: Vec3, 164 control_type: i8,
+        136 rot_drag: f32, 164 control_type: i8,
         165 movement_type: i8, 168 creation_time: f32, 172 physics_flags: u32, 176 pos: Vec3,
         188 orient: Mat3, 228 is_real: bool, 229 random: bool, 231 gunpoint: i8,
         232 effect_type: u8, 233 phys_info: u8, 236 drag: f32, 240 mass: f32, 248 randval: i32,

@@ -1,4 +1,4 @@
-/* The structures that pass between a module and its host, for C11 and C++17 on x86-64. */
+/* The structures that pass between a module and its host, for C11 and C++17. */
 #ifndef OSIRIS_COMMON_H
 #define OSIRIS_COMMON_H
 
@@ -139,7 +139,7 @@ typedef struct tCannedCinematicInfo {
 typedef struct gb_com { int8_t action, index; void *ptr; } gb_com;
 #ifndef OSIRIS_OWN_BOT_COM /* It belongs to a game module, whose header a script may include. */
 typedef struct bot_com { char action; void *ptr; } bot_com;
-OSIRIS_SIZE(bot_com, 16);
+OSIRIS_SIZE(bot_com, OSIRIS_BY_ABI(16, 8));
 #endif
 typedef struct gb_menu {
   char title[256];
@@ -219,22 +219,22 @@ typedef struct gb_menu {
   FIELD(584, float, speed, ) \
   FIELD(588, int32_t, count, ) \
   FIELD(592, int32_t, flags, ) \
-  FIELD(600, void *, list, ) \
-  FIELD(608, uint32_t, control_mask, ) \
-  FIELD(612, uint8_t, control_val, ) \
-  FIELD(616, float, light_distance, ) \
-  FIELD(620, float, r1, ) \
-  FIELD(624, float, g1, ) \
-  FIELD(628, float, b1, ) \
-  FIELD(632, float, r2, ) \
-  FIELD(636, float, g2, ) \
-  FIELD(640, float, b2, ) \
-  FIELD(644, float, time_interval, ) \
-  FIELD(648, float, flicker_distance, ) \
-  FIELD(652, float, directional_dot, ) \
-  FIELD(656, int32_t, timebits, ) \
-  FIELD(660, vector, pos2, ) \
-  FIELD(672, char, message2, [255])
+  FIELD(OSIRIS_BY_ABI(600, 596), void *, list, ) \
+  FIELD(OSIRIS_BY_ABI(608, 600), uint32_t, control_mask, ) \
+  FIELD(OSIRIS_BY_ABI(612, 604), uint8_t, control_val, ) \
+  FIELD(OSIRIS_BY_ABI(616, 608), float, light_distance, ) \
+  FIELD(OSIRIS_BY_ABI(620, 612), float, r1, ) \
+  FIELD(OSIRIS_BY_ABI(624, 616), float, g1, ) \
+  FIELD(OSIRIS_BY_ABI(628, 620), float, b1, ) \
+  FIELD(OSIRIS_BY_ABI(632, 624), float, r2, ) \
+  FIELD(OSIRIS_BY_ABI(636, 628), float, g2, ) \
+  FIELD(OSIRIS_BY_ABI(640, 632), float, b2, ) \
+  FIELD(OSIRIS_BY_ABI(644, 636), float, time_interval, ) \
+  FIELD(OSIRIS_BY_ABI(648, 640), float, flicker_distance, ) \
+  FIELD(OSIRIS_BY_ABI(652, 644), float, directional_dot, ) \
+  FIELD(OSIRIS_BY_ABI(656, 648), int32_t, timebits, ) \
+  FIELD(OSIRIS_BY_ABI(660, 652), vector, pos2, ) \
+  FIELD(OSIRIS_BY_ABI(672, 664), char, message2, [255])
 
 #define OSIRIS_DECLARE_FIELD(offset, type, name, length) type name length;
 #define OSIRIS_CHECK_FIELD(offset, type, name, length) OSIRIS_OFFSET(msafe_struct, name, offset);
@@ -246,19 +246,19 @@ OSIRIS_MSAFE_FIELDS(OSIRIS_CHECK_FIELD)
 OSIRIS_SIZE(vector, 12);
 OSIRIS_SIZE(matrix, 36);
 OSIRIS_OFFSET(matrix, fvec, 24);
-OSIRIS_SIZE(msafe_struct, 928);
-OSIRIS_SIZE(tOSIRISModuleInit, 2088);
-OSIRIS_OFFSET(tOSIRISModuleInit, string_table, 2048);
-OSIRIS_OFFSET(tOSIRISModuleInit, string_count, 2056);
-OSIRIS_OFFSET(tOSIRISModuleInit, module_identifier, 2060);
-OSIRIS_OFFSET(tOSIRISModuleInit, module_is_static, 2064);
-OSIRIS_OFFSET(tOSIRISModuleInit, script_identifier, 2072);
-OSIRIS_OFFSET(tOSIRISModuleInit, game_checksum, 2080);
-OSIRIS_SIZE(tOSIRISEventInfo, 40);
-OSIRIS_OFFSET(tOSIRISEventInfo, evt_memrestore.memory_ptr, 8);
+OSIRIS_SIZE(msafe_struct, OSIRIS_BY_ABI(928, 920));
+OSIRIS_SIZE(tOSIRISModuleInit, OSIRIS_BY_ABI(2088, 1048));
+OSIRIS_OFFSET(tOSIRISModuleInit, string_table, OSIRIS_BY_ABI(2048, 1024));
+OSIRIS_OFFSET(tOSIRISModuleInit, string_count, OSIRIS_BY_ABI(2056, 1028));
+OSIRIS_OFFSET(tOSIRISModuleInit, module_identifier, OSIRIS_BY_ABI(2060, 1032));
+OSIRIS_OFFSET(tOSIRISModuleInit, module_is_static, OSIRIS_BY_ABI(2064, 1036));
+OSIRIS_OFFSET(tOSIRISModuleInit, script_identifier, OSIRIS_BY_ABI(2072, 1040));
+OSIRIS_OFFSET(tOSIRISModuleInit, game_checksum, OSIRIS_BY_ABI(2080, 1044));
+OSIRIS_SIZE(tOSIRISEventInfo, OSIRIS_BY_ABI(40, 28));
+OSIRIS_OFFSET(tOSIRISEventInfo, evt_memrestore.memory_ptr, OSIRIS_BY_ABI(8, 4));
 OSIRIS_OFFSET(tOSIRISEventInfo, evt_ai_notify.attack_num, 16);
-OSIRIS_OFFSET(tOSIRISEventInfo, me_handle, 24);
-OSIRIS_OFFSET(tOSIRISEventInfo, extra_info, 32);
+OSIRIS_OFFSET(tOSIRISEventInfo, me_handle, OSIRIS_BY_ABI(24, 20));
+OSIRIS_OFFSET(tOSIRISEventInfo, extra_info, OSIRIS_BY_ABI(32, 24));
 OSIRIS_SIZE(tOSIRISTIMER, 24);
 OSIRIS_OFFSET(tOSIRISTIMER, id, 4);
 OSIRIS_OFFSET(tOSIRISTIMER, trigger_number, 12);
@@ -275,16 +275,16 @@ OSIRIS_SIZE(tKillObjectItem, 12);
 OSIRIS_OFFSET(tKillObjectItem, objhandle, 8);
 OSIRIS_SIZE(osiris_path_node_info, 44);
 OSIRIS_OFFSET(osiris_path_node_info, fvec, 20);
-OSIRIS_SIZE(tGameCinematic, 96);
+OSIRIS_SIZE(tGameCinematic, OSIRIS_BY_ABI(96, 88));
 OSIRIS_OFFSET(tGameCinematic, orient, 32);
-OSIRIS_OFFSET(tGameCinematic, max_time_play, 44);
-OSIRIS_OFFSET(tGameCinematic, callback, 48);
-OSIRIS_OFFSET(tGameCinematic, quick_exit, 88);
-OSIRIS_SIZE(tCannedCinematicInfo, 88);
-OSIRIS_OFFSET(tCannedCinematicInfo, text_to_display, 16);
-OSIRIS_OFFSET(tCannedCinematicInfo, time, 32);
-OSIRIS_OFFSET(tCannedCinematicInfo, orient, 52);
-OSIRIS_SIZE(gb_com, 16);
+OSIRIS_OFFSET(tGameCinematic, max_time_play, OSIRIS_BY_ABI(44, 40));
+OSIRIS_OFFSET(tGameCinematic, callback, OSIRIS_BY_ABI(48, 44));
+OSIRIS_OFFSET(tGameCinematic, quick_exit, OSIRIS_BY_ABI(88, 80));
+OSIRIS_SIZE(tCannedCinematicInfo, OSIRIS_BY_ABI(88, 80));
+OSIRIS_OFFSET(tCannedCinematicInfo, text_to_display, OSIRIS_BY_ABI(16, 12));
+OSIRIS_OFFSET(tCannedCinematicInfo, time, OSIRIS_BY_ABI(32, 24));
+OSIRIS_OFFSET(tCannedCinematicInfo, orient, OSIRIS_BY_ABI(52, 44));
+OSIRIS_SIZE(gb_com, OSIRIS_BY_ABI(16, 8));
 OSIRIS_SIZE(gb_menu, 31100);
 OSIRIS_OFFSET(gb_menu, command_id, 15620);
 OSIRIS_OFFSET(gb_menu, dialog_text, 15740);

@@ -2,11 +2,12 @@
 #ifndef OSIRIS_CONSTANTS_H
 #define OSIRIS_CONSTANTS_H
 
+#include "module.h"
 #include "osiris_operations.h"
 #include "osiris_selectors.h"
 
-/* What tOSIRISModuleInit.game_checksum holds on x86-64. */
-#define CHECKSUM 2273889835u
+/* What tOSIRISModuleInit.game_checksum holds. */
+#define CHECKSUM OSIRIS_BY_ABI(2273889835u, 2273873307u)
 
 #define GR_RGB(red, green, blue) ((red) << 16 | (green) << 8 | (blue))
 
@@ -81,6 +82,13 @@ enum {
   OBJ_DUMMY = 21,
 };
 
+/* The ids that do not depend on the table. */
+enum { ROBOT_GUIDEBOT = 0, GENOBJ_CHAFFCHUNK = 1, ROBOT_GUIDEBOTRED = 2 };
+
+/* OBJV_I_FLAGS and OBJV_I_PHYSICS_FLAGS. */
+enum { OF_DEAD = 0x2, OF_DESTROYABLE = 0x400, OF_DYING = 0x2000, OF_AI_DEATH = 0x800000 };
+enum { PF_GRAVITY = 0x80, PF_REVERSE_GRAVITY = 0x8000, PF_NO_COLLIDE = 0x10000 };
+
 enum { CT_NONE = 0, CT_AI = 1, CT_FLYING = 4, CT_WEAPON = 9, CT_POWERUP = 13, CT_DYING = 18 };
 enum { MT_NONE, MT_PHYSICS, MT_WALKING };
 
@@ -104,7 +112,7 @@ enum {
   FQ_PLAYERS_AS_SPHERE = 0x400000,
   FQ_ROBOTS_AS_SPHERE = 0x800000,
 };
-enum { HIT_NONE, HIT_WALL, HIT_OBJECT, HIT_TERRAIN };
+enum { HIT_NONE, HIT_WALL, HIT_OBJECT, HIT_TERRAIN, HIT_SPHERE_2_POLY_OBJECT = 7 };
 
 /* The goal types of AI_AddGoal. */
 enum {
@@ -115,7 +123,29 @@ enum {
   AIG_GET_TO_POS = 0x100000,
 };
 
-/* AIV_I_FLAGS. */
+/* The flags of a goal. */
+enum {
+  GF_NONFLUSHABLE = 0x1,
+  GF_KEEP_AT_COMPLETION = 0x4,
+  GF_NOTIFIES = 0x8,
+  GF_OBJ_IS_TARGET = 0x10,
+  GF_USE_BLINE_IF_SEES_GOAL = 0x80,
+  GF_FORCE_AWARENESS = 0x100,
+  GF_ORIENT_VELOCITY = 0x1000,
+  GF_ORIENT_TARGET = 0x10000,
+  GF_ORIENT_SCRIPTED = 0x20000,
+  GF_ORIENT_GOAL_OBJ = 0x40000,
+  GF_ORIENT_PATH_NODE = 0x100000,
+  GF_PATH_FOLLOW_EXACTLY = 0x200000,
+  GF_PATH_REVERSE_AT_END = 0x400000,
+  GF_PATH_CIRCLE_AT_END = 0x800000,
+  GF_PATH_MOVE_REVERSE_DIR = 0x1000000,
+  GF_IS_ATTACH_CHILD = 0x4000000,
+};
+
+/* AIV_F_AWARENESS, AIV_I_STATUS_REG and AIV_I_FLAGS. */
+#define AWARE_BARELY 15.0f
+enum { AISR_CIRCLE_DIST = 0x4, AIF_TEAM_MASK = 0x30000 };
 enum { AIF_DETERMINE_TARGET = 0x400, AIF_DISABLED = 0x4000, AIF_FORCE_AWARENESS = 0x20000000 };
 
 /* The flags of Obj_SetCustomAnim. */
@@ -123,6 +153,25 @@ enum { AIAF_LOOPING = 1, AIAF_IMMEDIATE = 16 };
 
 /* LGSV_I_STATUS. */
 enum { LGF_SECONDARY_GOAL = 2, LGF_ENABLED = 4, LGF_COMPLETED = 8, LGF_FAILED = 0x80 };
+enum { LGF_GB_DOESNT_KNOW_LOC = 0x20 };
+
+/* LGV_I_STATUS. */
+enum { LF_AUTO_END_LEVEL = 1, LF_ALL_PRIMARIES_DONE = 2 };
+
+/* MTNV_I_STATUS. */
+enum { MSTAT_DISABLED = 1, MSTAT_ACTIVE = 2 };
+
+/* The flags and transitions of tGameCinematic. */
+enum {
+  GCF_FULLSCREEN = 0x1,
+  GCF_USEPOINT = 0x2,
+  GCF_TEXT_WIPEIN = 0x4,
+  GCF_TEXT_MASK = 0xC,
+  GCF_LAYOUT_MASK = 0x70,
+  GCF_STOPIFTAGETDEAD = 0x100,
+  GCF_FORCETARGETTOEND = 0x200,
+};
+enum { GCTT_NONE, GCTT_WACKY, GCTT_FADE, GCTT_FADEINOUT, GCTT_FADEWHITE };
 
 enum {
   CANNED_LEVEL_INTRO = 1,

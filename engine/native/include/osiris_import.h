@@ -35,7 +35,7 @@
   PLAIN(25, void, AI_SetType, (int, int)) \
   PLAIN(26, vector, AI_FindHidePos, (int, int, float, int *)) \
   PLAIN(27, int, AI_GoalAddEnabler, (int, int, int, float, float, void *)) \
-  PLAIN(28, float, AI_AddGoal, (int, int, int, float, int, int, ...)) \
+  PLAIN(28, OSIRIS_BY_ABI(float, int), AI_AddGoal, (int, int, int, float, int, int, ...)) \
   PLAIN(29, void, AI_ClearGoal, (int, int)) \
   PLAIN(30, void, AI_Value, (int, char, char, void *)) \
   SHORTENED(31, int, AI_FindObjOfType, (int, int, int, bool, int)) \
@@ -133,15 +133,15 @@
   PLAIN(121, int, Game_GetLanguage, (void)) \
   PLAIN(122, void, Path_Value, (int, int, char, int, void *))
 
+#ifndef _WIN32
 /* Tells Adit that OBJ_NONE is the game's 255 here. In its first headers that was -1. */
 #ifdef __cplusplus
 extern "C"
 #endif
 DLLEXPORT __attribute__((weak)) void AditSecondHeaders(void) {}
+#endif
 
-/* Weak, so that all the files of a module share one set of pointers. */
-#define OSIRIS_SHARED __attribute__((weak, visibility("hidden")))
-#define OSIRIS_POINTER(place, result, name, parameters) OSIRIS_SHARED result(*name) parameters;
+#define OSIRIS_POINTER(place, result, name, parameters) OSIRIS_SHARED result(*name) parameters = 0;
 #define OSIRIS_COPY(place, result, name, parameters) memcpy(&name, &init->fp[place], sizeof name);
 
 #ifdef __cplusplus

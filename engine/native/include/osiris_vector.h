@@ -4,6 +4,8 @@
 
 #include <math.h>
 
+#define OSIRIS_PI 3.14159265358979323846
+
 typedef struct vector {
   float x, y, z;
 } vector;
@@ -54,6 +56,8 @@ inline vector &operator+=(vector &a, vector b) { return a = a + b; }
 inline vector &operator-=(vector &a, vector b) { return a = a - b; }
 inline vector &operator*=(vector &v, float by) { return v = v * by; }
 inline vector &operator/=(vector &v, float by) { return v = v / by; }
+
+#include "osiris_accessors.h"
 #endif
 
 #endif

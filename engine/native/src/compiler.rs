@@ -8,19 +8,18 @@ use std::{env, fs, io};
 use adit_bytes::{FileKind, Parsed, Place, Warning, text};
 use adit_dallas::Program;
 
+use crate::headers::without_prototypes;
+use crate::windows::Toolchain;
+
 const USUAL_COMPILERS: [&str; 3] = ["c++", "g++", "clang++"];
+/// The name of the module in the temporary folder. MinGW would add to one with no extension.
+pub(crate) const MODULE: &str = "module.dll";
 const MOST_LINES_SHOWN: usize = 30;
 
-/// Scripts spend their time in the host, and the largest take long to optimise. The coverage hook
-/// is what calls the watchdog.
-const COMMON_OPTIONS: [&str; 6] = [
-    "-shared",
-    "-fPIC",
-    "-O0",
-    "-fsigned-char",
-    "-fno-strict-aliasing",
-    "-fsanitize-coverage=trace-pc",
-];
+/// Scripts spend their time in the host, and the largest take long to optimise.
+const COMMON_OPTIONS: [&str; 3] = ["-O0", "-fsigned-char", "-fno-strict-aliasing"];
+/// The coverage hook is what calls the watchdog.
+const NATIVE_OPTIONS: [&str; 3] = ["-shared", "-fPIC", "-fsanitize-coverage=trace-pc"];
 const C_OPTIONS: [&str; 3] = ["-x", "c", "-std=gnu11"];
 const CPP_OPTIONS: [&str; 5] = ["-x", "c++", "-std=gnu++17", "-fpermissive", "-Wno-write-strings"];
 
@@ -43,6 +42,9 @@ pub enum BuildError {
     /// The temporary folder or the compiler could not be used.
     #[error("cannot build in the temporary folder: {0}")]
     Io(#[from] io::Error),
+    /// This program, which builds for Windows, could not be run.
+    #[error("cannot build for the game without {0}; on Debian it is in the package {1}")]
+    NoCrossCompiler(&'static str, &'static str),
 }
 
 /// A compiler that takes the options of GCC and Clang.
@@ -52,6 +54,8 @@ pub struct Compiler {
     /// What came after the program's name, as in `ccache g++`.
     leading: Vec<OsString>,
     options: Vec<OsString>,
+    /// What builds for 32-bit Windows, if that is the target.
+    windows: Option<Toolchain>,
 }
 
 fn words_of(variable: &str) -> Vec<OsString> {
@@ -69,6 +73,7 @@ impl Compiler {
             program: words[0].clone(),
             leading: words[1..].to_vec(),
             options: options.clone(),
+            windows: None,
         });
         compilers.find(|compiler| compiler.command().arg("--version").output().is_ok()).ok_or_else(
             || {
@@ -77,6 +82,23 @@ impl Compiler {
                 BuildError::NoCompiler(tried.join(", "))
             },
         )
+    }
+
+    /// One that builds 32-bit Windows DLLs, which have standard functions of their own and so run
+    /// in the game as well as in Adit.
+    pub fn for_game(toolchain: Toolchain) -> Result<Self, BuildError> {
+        for (program, package) in toolchain.programs() {
+            let runs = Command::new(program).arg("--version").stdin(Stdio::null()).output();
+            runs.map_err(|_| BuildError::NoCrossCompiler(program, package))?;
+        }
+        let (program, leading, options) = (toolchain.programs()[0].0.into(), vec![], vec![]);
+        Ok(Self { program, leading, options, windows: Some(toolchain) })
+    }
+
+    /// Gives modules standard functions of their own, so that they run in the port too.
+    #[must_use]
+    pub fn standalone(self) -> Self {
+        self.with_options(["-DADIT_STANDALONE"])
     }
 
     /// Adds options, which come after Adit's own.
@@ -114,9 +136,10 @@ impl Compiler {
         let is_code = decoded.contains("InitializeDLL") || decoded.contains("$$SCRIPT_BLOCK_START");
         if !is_code {
             let parsed = Program::parse(source)?;
+            parsed.value.check_functions()?;
             return Ok(Parsed { value: regenerate(&parsed)?, warnings: parsed.warnings });
         }
-        let refusal = match self.compile(path, &text::encode(&decoded)) {
+        let refusal = match self.compile(path, source) {
             Ok(value) if decoded.contains("InitializeDLL") => {
                 return Ok(Parsed { value, warnings: Vec::new() });
             }
@@ -145,37 +168,54 @@ impl Compiler {
         }
         let shown =
             path.to_string_lossy().replace(|c: char| c.is_control() || "\"\\".contains(c), "_");
+        let source = without_prototypes(&text::decode(source));
         fs::write(
             inside("source"),
-            [format!("#line 1 \"{shown}\"\n").as_bytes(), source, b"\n"].concat(),
+            [format!("#line 1 \"{shown}\"\n").as_bytes(), &text::encode(&source), b"\n"].concat(),
         )?;
-        fs::write(inside("watchdog.c"), include_str!("watchdog.c"))?;
         let tidy = |printed: &str| {
             let printed = printed.replace(&*inside("source").to_string_lossy(), &shown);
             printed.replace(&*inside("").to_string_lossy(), "")
         };
-
-        let mut watchdog = self.command();
-        watchdog.args(["-c", "-fPIC", "-O1", "-x", "c"]).arg(inside("watchdog.c"));
-        run(watchdog.arg("-o").arg(inside("watchdog.o")), tidy)?;
 
         let mut command = self.command();
         let is_c = path.extension().is_some_and(|extension| extension == "c");
         let beside = path.parent().filter(|parent| parent.is_dir()).unwrap_or(Path::new("."));
         command.args(COMMON_OPTIONS).args(if is_c { &C_OPTIONS[..] } else { &CPP_OPTIONS });
         command.arg("-I").arg(folder.path()).arg("-idirafter").arg(beside).arg(inside("source"));
-        command.args(["-x", "none"]).arg(inside("watchdog.o"));
-        if cfg!(not(target_vendor = "apple")) {
-            command.arg("-Wl,--no-undefined,-Bsymbolic");
-        }
-        match run(command.args(&self.options).arg("-o").arg(inside("module")), tidy) {
+        let product = match self.windows {
+            Some(toolchain) => toolchain.prepare(&mut command, folder.path(), is_c, &tidy)?,
+            None => self.add_watchdog(&mut command, folder.path(), &tidy)?,
+        };
+        match run(command.args(&self.options).arg("-o").arg(inside(product)), &tidy) {
             // C++ cannot ask whether a script defines this structure itself.
             Err(BuildError::Refused(said)) if said.lines().any(redefines_bot_com) => {
-                run(command.arg("-DOSIRIS_OWN_BOT_COM"), tidy)?;
+                run(command.arg("-DOSIRIS_OWN_BOT_COM"), &tidy)?;
             }
             ran => ran?,
         }
-        Ok(fs::read(inside("module"))?)
+        if let Some(mut linker) = self.windows.and_then(|it| it.linker(folder.path())) {
+            run(&mut linker, &tidy)?;
+        }
+        Ok(fs::read(inside(MODULE))?)
+    }
+
+    /// Completes the command for a native module, and names its product.
+    fn add_watchdog(
+        &self,
+        command: &mut Command,
+        folder: &Path,
+        tidy: Tidy,
+    ) -> Result<&'static str, BuildError> {
+        let [source, object] = ["watchdog.c", "watchdog.o"].map(|name| folder.join(name));
+        fs::write(&source, include_str!("watchdog.c"))?;
+        let mut watchdog = self.command();
+        run(watchdog.args(["-c", "-fPIC", "-O1", "-x", "c"]).arg(source).arg("-o").arg(&object), tidy)?;
+        command.args(NATIVE_OPTIONS).args(["-x", "none"]).arg(object);
+        if cfg!(not(target_vendor = "apple")) {
+            command.arg("-Wl,--no-undefined,-Bsymbolic");
+        }
+        Ok(MODULE)
     }
 }
 
@@ -183,8 +223,10 @@ fn redefines_bot_com(line: &str) -> bool {
     line.contains("bot_com") && (line.contains("redefinition") || line.contains("conflicting"))
 }
 
-/// Runs the compiler. `tidy` takes the temporary folder's name out of what it prints.
-fn run(command: &mut Command, tidy: impl Fn(&str) -> String) -> Result<(), BuildError> {
+/// Takes the temporary folder's name out of what a compiler prints.
+pub(crate) type Tidy<'a> = &'a dyn Fn(&str) -> String;
+
+pub(crate) fn run(command: &mut Command, tidy: Tidy) -> Result<(), BuildError> {
     log::debug!("{command:?}");
     let output = command.output()?;
     let printed = tidy(&String::from_utf8_lossy(&output.stderr));

@@ -4,7 +4,7 @@
 //! [`Modules`] is a place that the user has named, and gives [`adit_script::Module`]s from it.
 //! A module has all the rights of the process, so nothing here looks for one in a mission.
 //! [`Compiler`] builds a DALLAS script against [`headers`] whose standard functions run the same
-//! code as the interpreter's.
+//! code as the interpreter's, or with [`Compiler::for_game`] into a DLL for the game itself.
 //!
 //! ```
 //! use adit_native::{Compiler, Modules};
@@ -39,9 +39,11 @@ mod headers;
 mod library;
 mod machine;
 mod modules;
+mod windows;
 
 pub use binary::explain_packed_module;
 pub use compiler::{BuildError, Compiler};
 pub use frame::MOST_MODULE_STACK;
 pub use headers::headers;
 pub use modules::Modules;
+pub use windows::Toolchain;

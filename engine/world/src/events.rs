@@ -8,7 +8,7 @@ use crate::{DamageKind, World};
 pub const MOST_NESTED_EVENTS: usize = 100;
 
 /// Whose scripts an [`Event`] is for.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
 pub enum Receiver {
     /// The level's.
     Level,

@@ -1,10 +1,11 @@
 //! Reads the text's calls and values.
 
-use adit_bytes::Result;
+use adit_bytes::{Error, Result};
 
 use super::Slot;
 use super::lex::Token;
 use super::read::Reader;
+use crate::calls::no_such_function;
 use crate::declarations::is_identifier;
 use crate::{Call, EventValue, Line, Reference, Term, Type, Value};
 
@@ -20,6 +21,10 @@ impl Reader<'_> {
             let slot = Slot::parameter(declared, arguments.len());
             if self.tokens.second_is(":") {
                 self.parameter_name(slot)?;
+            }
+            // With no declaration a bare name has no type, and then the function is the mistake.
+            if declared.is_none() && matches!(self.tokens.peek(), Token::Quoted(_)) {
+                return Err(Error::on_line(line.0, no_such_function(&function)));
             }
             arguments.push(self.nested(|reader| reader.value(slot))?);
             if !self.tokens.accept(",")? && !self.tokens.at(")") {

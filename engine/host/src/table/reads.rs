@@ -59,7 +59,7 @@ operations! { fn objects(host, out);
     };
     OBJECT_WORLD_POSITION() => {
         use Operation::*;
-        [OBJECT_POS, OBJECT_ORIENT, OBJECT_ROOMNUM].map(|part| objects(host, part, out))
+        [OBJECT_POS, OBJECT_ORIENT, OBJECT_ROOMNUM].iter().all(|part| objects(host, *part, out))
     };
     OBJECT_VELOCITY(objhandle) => out.velocity().set(host.its(objhandle, |o| o.velocity));
     OBJECT_ROTVELOCITY(objhandle) => out.rot_velocity().set(host.its(objhandle, |o| o.spin));

@@ -1,7 +1,7 @@
 //! Objects: their state, life, movement, animation and attachments.
 
 use adit_formats::table::{PhysicsFlags, WeaponFlags};
-use adit_level::{Handle, ObjectType};
+use adit_level::Handle;
 use adit_world::{Animation, Damage, DamageKind, Death, DeathFlags, Joint, Object};
 
 use super::{Entry, scaled};

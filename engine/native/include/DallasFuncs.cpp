@@ -1,0 +1,2 @@
+// What scripts from 1999 include.
+#include "DallasFuncs.h"
