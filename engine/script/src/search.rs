@@ -3,8 +3,9 @@
 use std::path::{Path, PathBuf};
 
 use adit_dallas::Program;
-use adit_formats::messages::Messages;
+use adit_formats::messages::{Language, Messages, StringTable};
 use adit_vfs::{File, Mount, Vfs, names};
+use adit_world::World;
 
 use crate::module::stem;
 use crate::{Error, Interpreter};
@@ -64,6 +65,31 @@ impl<'a> Search<'a> {
         });
         found
             .or_else(|| folders_under(folder?).iter().find_map(|below| in_folder(below, &names[0])))
+    }
+
+    /// The name, item name and description of each goal, from the level's `.str` file if it has one.
+    pub fn goal_texts(&self) -> Vec<[String; 3]> {
+        let name = format!("{}.str", names::stem(self.level));
+        let file = self.vfs.find(&name).or_else(|| in_folder(self.beside?, &name));
+        let table = file.and_then(|file| {
+            file.parse(StringTable::parse).map_err(|error| log::warn!("{error}")).ok()
+        });
+        table.unwrap_or_default().strings(Language::English).as_chunks().0.to_vec()
+    }
+
+    /// Gives the goals of a level that has not started their [texts](Self::goal_texts). Scripts
+    /// then find a goal by either of its names.
+    pub fn apply_goal_texts(&self, world: &mut World) {
+        let (texts, goals) = (self.goal_texts(), world.goals().len());
+        if !texts.is_empty() && texts.len() != goals {
+            let (stem, given) = (names::stem(self.level), texts.len());
+            log::warn!("{stem}.str has texts for {given} goals, but the level has {goals}");
+        }
+        for (number, texts) in texts.into_iter().enumerate() {
+            if let Some(goal) = world.goal_mut(number) {
+                [goal.name, goal.item_name, goal.description] = texts.map(Into::into);
+            }
+        }
     }
 
     /// Reads `source` and its messages as a module. Oddities in them are logged.

@@ -42,3 +42,33 @@ fn the_label_that_dallas_gives_a_compared_number_goes_without_saying() {
     assert!(program.to_text().contains("if qGetDifficulty() >= 3 then"));
     assert_eq!(parse(program.to_text()), program);
 }
+
+#[test]
+fn a_function_that_cannot_exist_is_named_with_the_nearest() {
+    let parse = |before: &str, call: &str| {
+        let text = format!("adit-dallas 1\n{before}\nscript 0 \"\" when level start do\n{call} end");
+        Program::parse(text.as_bytes()).and_then(|parsed| parsed.value.check_functions())
+    };
+    let said = parse("", "aDoorOpen(\"Blast Door\")").unwrap_err().to_string();
+    assert!(said.contains("no function called aDoorOpen") && said.contains("aDoorActivate"), "{said}");
+    let said = parse("| // nothing", "aEndLevl()").unwrap_err().to_string();
+    assert!(said.contains("line 4") && said.contains("\"aEndLevel\""), "{said}");
+    assert!(parse("| void aEndLevl() {}", "aEndLevl()").is_ok());
+}
+
+#[test]
+fn the_limit_on_names_holds_for_every_sort_of_name() {
+    let script = |calls: String| format!("script 0 \"\" when level start do {calls} end");
+    let sorts: [(&str, &dyn Fn(String) -> String); 3] = [
+        ("aObjHide(\"n#\")", &script),
+        ("aShowHUDMessage(\"n#\")", &script),
+        ("# n#", &|values| format!("names TimerID {values} end")),
+    ];
+    for (item, whole) in sorts {
+        let fits = |count| {
+            let items = (0..count).map(|n: usize| item.replace('#', &n.to_string()) + "\n");
+            Program::parse(format!("adit-dallas 1\n{}", whole(items.collect())).as_bytes()).is_ok()
+        };
+        assert!(fits(adit_dallas::MAX_NAMES) && !fits(adit_dallas::MAX_NAMES + 1), "{item}");
+    }
+}

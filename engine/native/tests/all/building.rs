@@ -98,3 +98,58 @@ fn custom_code_may_define_the_command_for_robots_itself() {
         assert_eq!(messages_of(&build("cell.cpp", &source, &[])), ["Hello, 7"]);
     }
 }
+
+/// A module that shows the number which `body` returns, after its script has run.
+fn reporting(definitions: &str, body: &str) -> String {
+    let custom = format!("{definitions}\nint report() {{ {body} }}");
+    let source = cpp(|program| program.custom_code = custom.lines().map(Into::into).collect());
+    let counter = "      if (ScriptActionCtr_000 <";
+    source.replacen(counter, &format!("aShowHUDMessageI(\"%d\", report());{counter}"), 1)
+}
+
+#[test]
+fn custom_code_finds_what_the_port_s_headers_give_it() {
+    let definitions = "void aUserFlagSet(int which,\n  bool on);
+        struct Point { float x; Point(float to) : x(to) {} };";
+    let body = "dfInit({4});
+        vector v = {1, 2, 3};
+        v.y() += Point(2).x;
+        User_vars[4] = 6.9f, User_vars[4]++, aUserVarInc(4), Saved_object_handles[1] = 50;
+        aUserFlagSet(1, Spew_handles[0] == -1 && User_vars[4] > 7);
+        return v.y + 10 * std::get<int32_t>(User_vars[4]) + 2 * qObjSavedHandle(1)
+            + qUserFlag(1) * (GF_FORCE_AWARENESS + GF_ORIENT_VELOCITY) + ROBOT_GUIDEBOTRED;";
+    for options in [&[][..], &["-DADIT_STANDALONE"]] {
+        let module = build("cell.cpp", &reporting(definitions, body), options);
+        assert_eq!(messages_of(&module)[1], (4 + 80 + 100 + 0x1100 + 2).to_string());
+    }
+}
+
+#[test]
+fn what_does_not_exist_has_the_type_that_the_module_s_headers_expect() {
+    let source = reporting(
+        "",
+        "int type = 0;
+        float shields = 7;
+        Obj_Value(0x7F578, VF_GET, OBJV_I_TYPE, &type), Obj_Value(0x7F578, VF_GET, 0, &shields);
+        return type == Obj_FindType(\"None such\") && shields == 7 ? type : 0;",
+    );
+    assert_eq!(messages_of(&build("cell.cpp", &source, &[]))[1], "255");
+    // A module of the first release has `AditConnect`, but not this.
+    let mut old = build("cell.cpp", &source, &[]);
+    let mark = b"AditSecondHeaders";
+    while let Some(at) = old.windows(mark.len()).position(|bytes| bytes == mark) {
+        old[at] = b'X';
+    }
+    assert_eq!(messages_of(&old)[1], "-1");
+}
+
+#[test]
+fn the_header_and_the_host_have_the_same_function_in_each_place() {
+    let headers = adit_native::headers();
+    let (_, import) = headers.iter().find(|(name, _)| *name == "osiris_import.h").unwrap();
+    for place in 0..adit_host::FUNCTION_COUNT {
+        let name = format!(" {}, (", adit_host::function_name(place).unwrap());
+        let line = import.lines().find(|line| line.contains(&name)).expect(&name);
+        assert!(line.contains(&format!("({place}, ")), "{line}");
+    }
+}

@@ -95,8 +95,7 @@ impl Context<'_> {
     pub fn call(&mut self, name: &str, arguments: &[Value]) -> Option<Value> {
         let may_work = self.may_work();
         let Some(function) = adit_dallas::standard::function(name) else {
-            self.host
-                .warn_once(&format!("{name} is hand-written C++, which is not run from source"));
+            self.host.warn_once(&format!("{name} is no standard function; custom C++ is not run"));
             return None;
         };
         let nothing = || Value::nothing(function.result);

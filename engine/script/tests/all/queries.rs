@@ -1,9 +1,10 @@
 //! Every working query, giving two different answers that decide what the pilot is shown.
 
 use adit_script::Setup;
+use adit_world::{Settings, World};
 use glam::Vec3;
 
-use crate::lab::{Run, at_start, interpreter, world};
+use crate::lab::{LEVEL, Run, at_start, interpreter, world};
 
 /// A condition that is false at the start, what happens next, and one that is true a second later.
 /// `Shot` is the pilot's laser shot and `Missile` a robot's missile, both hanging in the air.
@@ -16,8 +17,6 @@ const CASES: &[(&str, &str, &str)] = &[
     ("aMissionGetFlag(32)", "aMissionSetFlag(32, true)", ""),
     ("qScriptExecuted_DALLAS(0)", "", ""),
     ("qTimesScriptExecuted_DALLAS(0) == 1", "", ""),
-    ("qFrametime() > 0.017", "", "qFrametime() > 0.016"),
-    ("qGetDifficulty() == 0", "", "qGetDifficulty() == 2"),
 
     ("qRandomValue(2, 3) > 3", "", "qRandomValue(2, 3) != qRandomValue(2, 3) and qRandomValue(2, 3) >= 2"),
     ("qRandomChance(0)", "", "qRandomChance(1)"),
@@ -81,8 +80,11 @@ const CASES: &[(&str, &str, &str)] = &[
     ("qGoalPrimariesComplete()", r#"aGoalCompleted("Enter", 1) aGoalCompleted("Leave", 1)"#, ""),
 ];
 
+/// These cannot change during a level.
+const SETTINGS: [&str; 2] = ["qGetDifficulty", "qFrametime"];
+
 pub(crate) fn tested() -> Vec<&'static str> {
-    CASES.iter().map(|case| case.0.split_once('(').unwrap().0).collect()
+    CASES.iter().map(|case| case.0.split_once('(').unwrap().0).chain(SETTINGS).collect()
 }
 
 /// Whether the first condition held, and whether the second did.
@@ -113,4 +115,26 @@ fn each_working_query_answers_by_the_state_of_the_world() {
     let outcomes = CASES.iter().map(|case| (case.0, answers(case)));
     let wrong: Vec<_> = outcomes.filter(|(_, answers)| *answers != (false, true)).collect();
     assert!(wrong.is_empty(), "{wrong:#?}");
+}
+
+#[test]
+fn the_difficulty_is_the_one_that_the_level_was_started_with() {
+    for difficulty in 0..5 {
+        let mut settings = Settings::default();
+        settings.difficulty = difficulty;
+        let world = World::new(LEVEL.clone(), Default::default(), &settings).unwrap();
+        let script = interpreter(&at_start(r#"aShowHUDMessageI("%d", qGetDifficulty())"#));
+        let run = Run::with(world, Setup::with_level_module(script));
+        assert_eq!(run.messages(), [difficulty.to_string()]);
+    }
+}
+
+#[test]
+fn the_frame_times_add_up_to_the_time_that_has_passed() {
+    let mut run = Run::new(r#"script 0 "Sum" when level frame do aUserVarAdd(qFrametime(), 0) end"#);
+    for _ in 0..2 {
+        run.wait(0.75);
+        let sum = run.host.context(&mut run.world).call("qUserVarValue", &[0.into()]).unwrap();
+        assert!((sum.float() - run.world.time()).abs() < 1e-4, "{sum:?}");
+    }
 }

@@ -76,3 +76,30 @@ fn a_save_of_other_scripts_is_refused_and_a_damaged_one_does_no_harm() {
         }
     }
 }
+
+#[test]
+fn what_the_game_forgets_goes_on_too() {
+    let scripts = r#"
+        script 0 "Prepare" when level start do
+          aDestroyAllRobotsSpareHandle("Bot") aComplexCinematicStart()
+          aComplexCinematicCameraOnPath("Route") aSetLevelTimer(0.2, 0)
+        end
+        script 1 "Use" when level timer do
+          aDestroyAllRobotsEnd() aComplexCinematicEnd("Show", 5)
+        end"#;
+    let mut first = Run::new(scripts);
+    let cx = first.host.context(&mut first.world);
+    let sound = cx.find(adit_dallas::Type::Sound, "Asked for later");
+    let kind = cx.kind_id(adit_level::ObjectType::ROBOT, "Unlisted").unwrap();
+    let saved = first.host.save(&mut first.world).unwrap();
+
+    let mut second = Run::new(scripts);
+    second.wait(0.5).world = first.world.clone();
+    second.host.restore(&mut second.world, &saved).unwrap();
+    let cx = second.host.context(&mut second.world);
+    assert_eq!(cx.name_of(adit_dallas::Type::Sound, sound).as_deref(), Some("Asked for later"));
+    assert_eq!(cx.kind_name(adit_level::ObjectType::ROBOT, kind).as_deref(), Some("Unlisted"));
+    second.wait(0.5);
+    assert!(second.object("Bot").is_some() && second.object("Twin").is_none());
+    assert!(second.world.is_in_cut_scene());
+}

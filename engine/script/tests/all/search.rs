@@ -51,3 +51,26 @@ fn a_check_finds_what_the_engine_the_level_and_the_messages_lack() {
     assert_eq!(check::missing_names(program, &LEVEL), [(Type::Door, "Bot"), (Type::Room, "Attic")]);
     assert_eq!(check::missing_messages(program, &messages), ["Gone"]);
 }
+
+#[test]
+fn goals_take_their_texts_from_the_level_s_strings_and_keep_both_names() {
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::write(folder.path().join("LAB.str"), "!=!Go in\n!G!Hinein\n!=!Annex\n!=!Fly in.\n").unwrap();
+    let (vfs, mut world) = (adit_vfs::Vfs::default(), crate::lab::world());
+    let mut search = Search::new("lab.d3l", &vfs);
+    search.beside = Some(folder.path());
+    search.apply_goal_texts(&mut world);
+    let texts = world.goals().iter().map(|goal| goal.description.text().into_owned());
+    assert_eq!(texts.take(1).collect::<String>(), "Fly in.");
+    let host = adit_script::Osiris::default();
+    let find = |name| host.context(&mut world).find(adit_dallas::Type::Goal, name);
+    assert_eq!(["go in", "Enter", "Leave", "Hinein"].map(find), [0, 0, 1, -1]);
+}
+
+#[test]
+fn three_kinds_have_fixed_ids() {
+    let (host, mut world) = (adit_script::Osiris::default(), crate::lab::world());
+    let cx = host.context(&mut world);
+    let id = |name| cx.kind_id(adit_level::ObjectType::ROBOT, name).unwrap();
+    assert_eq!(["Drone", "guidebot", "ChaffChunk", "GuideBotRed"].map(id), [3, 0, 1, 2]);
+}
