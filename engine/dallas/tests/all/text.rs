@@ -1,3 +1,5 @@
+use adit_dallas::Program;
+
 use crate::{PUMP, at_start, block, cpp_of, error, parse, warnings};
 
 #[test]

@@ -74,8 +74,17 @@ impl Run {
         loader: Option<Modules>,
         seed: u64,
     ) -> Result<Self, Error> {
+        Self::tracing(module, loader, seed, TraceDetail::Calls)
+    }
+
+    fn tracing(
+        module: Option<Rc<dyn Module>>,
+        loader: Option<Modules>,
+        seed: u64,
+        detail: TraceDetail,
+    ) -> Result<Self, Error> {
         let (mut world, mut setup) = (world(seed), Setup::default());
-        (setup.level_module, setup.trace) = (module, Some(TraceDetail::Calls));
+        (setup.level_module, setup.trace) = (module, Some(detail));
         setup.loader = loader.map(|loader| Rc::new(loader) as _);
         let host = Osiris::attach(&mut world, setup)?;
         world.start();

@@ -5,7 +5,8 @@ use std::rc::Rc;
 
 use adit_dallas::{Function, Program, Type, standard};
 use adit_formats::messages::Messages;
-use adit_script::{Event, EventId, Interpreter};
+use adit_native::Modules;
+use adit_script::{Event, EventId, Interpreter, TraceDetail};
 use adit_world::Receiver;
 use fastrand::Rng;
 
@@ -132,6 +133,10 @@ impl Author {
 }
 
 fn program(seed: u64) -> Program {
+    program_with(seed, |block| block)
+}
+
+fn program_with(seed: u64, change: impl FnOnce(String) -> String) -> Program {
     let ends_level =
         |name: &str| ["endlevel", "faillevel"].iter().any(|end| name.to_lowercase().contains(end));
     let actions =
@@ -146,13 +151,13 @@ fn program(seed: u64) -> Program {
     let block = format!(
         "$$SCRIPT_BLOCK_START\nVERSION 3\nNEXT_ID 0\n{lists}\n{scripts}\n$$SCRIPT_BLOCK_END"
     );
-    let mut program = Program::parse(block.as_bytes()).unwrap().value;
+    let mut program = Program::parse(change(block).as_bytes()).unwrap().value;
     program.integer_variables = vec![1];
     program
 }
 
 /// Runs the level under random events, and gives its trace and the scripts' saved state.
-fn exercise(mut run: Run, seed: u64) -> (String, Vec<u8>) {
+fn exercise(run: &mut Run, seed: u64) -> (String, Vec<u8>) {
     let mut random = Rng::with_seed(seed);
     let objects: Vec<_> = run.world.objects().map(|object| object.handle()).collect();
     let receivers = objects.iter().map(|object| Receiver::Object(*object));
@@ -201,8 +206,8 @@ fn random_scripts_give_the_same_trace_and_state_interpreted_and_compiled() {
             let interpreter =
                 Interpreter::new("cell", program.clone(), Messages::parse(MESSAGES).unwrap().value);
             let interpreted =
-                exercise(Run::with(Some(Rc::new(interpreter)), None, seed).unwrap(), seed);
-            let compiled = exercise(Run::from(folder.path(), seed).unwrap(), seed);
+                exercise(&mut Run::with(Some(Rc::new(interpreter)), None, seed).unwrap(), seed);
+            let compiled = exercise(&mut Run::from(folder.path(), seed).unwrap(), seed);
             let differs =
                 interpreted.0.lines().zip(compiled.0.lines()).find(|(one, other)| one != other);
             assert_eq!(differs, None, "program {program_seed}, run {seed}");
@@ -212,4 +217,39 @@ fn random_scripts_give_the_same_trace_and_state_interpreted_and_compiled() {
         }
     }
     assert!(called.len() > 130, "only {} actions ran", called.len());
+}
+
+/// The module's own standard functions reach the world only through the table.
+#[test]
+fn random_scripts_change_the_world_in_the_same_way_through_the_table() {
+    let modules = std::env::var("ADIT_RANDOM_MODULES").map_or(1, |count| count.parse().unwrap());
+    // Such a module draws its random numbers from the C library.
+    let without_chance = |block: String| {
+        block.replace("qRandomValue", "qMathSubFloat").replace("qRandomChance", "qUserFlag")
+    };
+    for program_seed in 0..modules {
+        let program = program_with(program_seed, without_chance);
+        let cpp = String::from_utf8(program.to_cpp("cell.cpp").unwrap()).unwrap();
+        let module = build("cell.cpp", &cpp, &["-DADIT_STANDALONE"]);
+        let folder = folder(&[("cell.so", &module), ("cell.msg", MESSAGES)]);
+        for seed in 0..3 {
+            let messages = Messages::parse(MESSAGES).unwrap().value;
+            let interpreter = Rc::new(Interpreter::new("cell", program.clone(), messages));
+            let compiled = Modules::open(folder.path()).unwrap().level_module("cell.d3l").unwrap();
+            let [one, other] = [Some(interpreter as _), compiled].map(|module| {
+                let run = &mut Run::tracing(module, None, seed, TraceDetail::Events).unwrap();
+                let (trace, _) = exercise(run, seed);
+                let rooms = (0..3).map(|room| run.world.room(room)).collect::<Vec<_>>();
+                let (world, objects) = (&run.world, run.world.objects().collect::<Vec<_>>());
+                let state = (objects, rooms, world.player(), world.goals(), world.matcen(0));
+                format!("{trace}{state:#?}")
+            });
+            let same = one.lines().zip(other.lines()).take_while(|(a, b)| a == b).count();
+            let near = |text: &str| {
+                text.lines().skip(same.saturating_sub(8)).take(10).collect::<Vec<_>>().join("\n")
+            };
+            let (ours, its) = (near(&one), near(&other));
+            assert!(one == other, "program {program_seed}, run {seed}:\n{ours}\nagainst\n{its}");
+        }
+    }
 }
