@@ -150,7 +150,8 @@ impl Host<'_> {
                 files.written.remove(&key).filter(|_| mode.contains('a')).unwrap_or_default();
             OpenFile { position: bytes.len(), bytes, kept_as: Some(key), ..OpenFile::writing() }
         } else {
-            let bytes = files.written.get(&key).cloned().or_else(|| self.home.contents(&self.cx, name))?;
+            let bytes =
+                files.written.get(&key).cloned().or_else(|| self.home.contents(&self.cx, name))?;
             // Modules expect the game's encoding, whatever an editor has saved the file in.
             OpenFile::reading(if is_text {
                 text::encode(&text::decode(&bytes)).into()
@@ -188,7 +189,10 @@ impl Home {
                 search.messages(&self.file)
             });
             if found.is_none() {
-                self.complain(cx, &format!("finds no {name}, so any messages that it has are missing"));
+                self.complain(
+                    cx,
+                    &format!("finds no {name}, so any messages that it has are missing"),
+                );
             }
             return found;
         }

@@ -125,7 +125,8 @@ impl<'a> Host<'a> {
         move |object| {
             i32::from(object.object_type().0) == object_type
                 && object.is_present()
-                && (is_any || name.as_ref().is_some_and(|name| names::same(name, object.kind_name())))
+                && (is_any
+                    || name.as_ref().is_some_and(|name| names::same(name, object.kind_name())))
         }
     }
 }

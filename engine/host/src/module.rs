@@ -112,7 +112,8 @@ impl<M: Machine> Compiled<M> {
         let init = self.prepare(cx, &memory).ok_or(NO_ROOM)?;
         let starts_with = |cx: &mut Context, checksum| {
             init.checksum().set(checksum);
-            let said = self.machine.enter(cx, &self.home, EntryPoint::Initialize, &[init.0.address]);
+            let said =
+                self.machine.enter(cx, &self.home, EntryPoint::Initialize, &[init.0.address]);
             self.is_static.set(init.is_static().get() == Some(true));
             said.map(|said| said as u8 != 0).map_err(|why| format!("stopped InitializeDLL: {why}"))
         };
@@ -217,7 +218,8 @@ impl<M: Machine> Module for Compiled<M> {
     fn object_scripts(&self, cx: &mut Context) -> Vec<(Handle, i32)> {
         let listed = self.lend(16, |cells| {
             let [handles, ids] = [0, 8].map(|at| cells.offset::<Address>(at));
-            let count = self.enter(cx, EntryPoint::ObjectScripts, &[handles.address, ids.address])?;
+            let count =
+                self.enter(cx, EntryPoint::ObjectScripts, &[handles.address, ids.address])?;
             let pairs = handles.follow::<Handle>().elements().zip(ids.follow::<i32>().elements());
             let pairs = pairs.take((count as i32).clamp(0, MOST_OBJECT_SCRIPTS) as usize);
             Some(pairs.map_while(|(object, id)| object.get().zip(id.get())).collect())

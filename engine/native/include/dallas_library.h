@@ -7,22 +7,21 @@
 #include "dallas_state.h"
 
 // Each sets fields of `m`, and performs an operation or returns one field of its answer.
-#define DO(operation, ...) { Fields m; __VA_ARGS__; MSafe_CallFunction(MSAFE_##operation, &m); }
+#define DO(operation, ...) \
+  { msafe_struct m = {}; __VA_ARGS__; MSafe_CallFunction(MSAFE_##operation, &m); }
 #define ASK(operation, field, ...) \
-  { Fields m; __VA_ARGS__; MSafe_GetValue(MSAFE_##operation, &m); return m.field; }
+  { msafe_struct m = {}; __VA_ARGS__; MSafe_GetValue(MSAFE_##operation, &m); return m.field; }
 #define DO_TO(operation, ...) DO(operation, m.objhandle = it; __VA_ARGS__)
 #define ASK_OF(operation, field) ASK(operation, field, m.objhandle = it)
 #define DO_IN(operation, ...) DO(operation, m.roomnum = room; __VA_ARGS__)
 
 namespace adit::own {
 
-struct Fields : msafe_struct {
-  Fields() : msafe_struct() {}
-};
 using Text = const char *;
 
 ADIT_STATE uint32_t user_flags;
-ADIT_STATE struct Clipboard { bool is_filled; int room; vector position; matrix orientation; } clipboard;
+struct Clipboard { bool is_filled; int room; vector position; matrix orientation; };
+ADIT_STATE Clipboard clipboard;
 
 template <size_t size> void copy(char (&to)[size], Text from) {
   strncpy(to, from ? from : "", size - 1);
@@ -42,7 +41,9 @@ template <class T> T object_value(int it, char selector, T value = T()) {
   Obj_Value(it, VF_GET, selector, &value);
   return value;
 }
-template <class T> void set_ai(int it, char selector, T value) { AI_Value(it, VF_SET, selector, &value); }
+template <class T> void set_ai(int it, char selector, T value) {
+  AI_Value(it, VF_SET, selector, &value);
+}
 template <class T> T ai_value(int it, char selector, T value = T()) {
   AI_Value(it, VF_GET, selector, &value);
   return value;

@@ -107,9 +107,10 @@ inline int qGetAtachedChild(int parent, int socket) {
   return Obj_GetAttachChildHandle(parent, socket);
 }
 
-inline void aTurnOnSpew(int it, int gun, int kind, float mass, float drag, int physics, bool is_real,
-    float life, float interval, float seconds, float size, float speed, bool varies, int slot) {
-  Fields m;
+inline void aTurnOnSpew(int it, int gun, int kind, float mass, float drag, int physics,
+    bool is_real, float life, float interval, float seconds, float size, float speed, bool varies,
+    int slot) {
+  msafe_struct m = {};
   m.objhandle = it, m.gunpoint = gun, m.effect_type = kind, m.mass = mass, m.drag = drag;
   m.phys_info = physics, m.is_real = is_real, m.lifetime = life, m.interval = interval;
   m.longevity = seconds, m.size = size, m.speed = speed, m.random = varies, m.id = -1;
@@ -120,8 +121,8 @@ inline void aTurnOffSpew(int slot) {
   if (within(slot, MAX_SPEW_HANDLES) && Spew_handles[slot] != -1)
     DO(OBJECT_STOP_SPEW, m.id = Spew_handles[slot], Spew_handles[slot] = -1)
 }
-inline void bolt(Fields &m, int from, int to, float seconds, float thickness, int tiles, int texture,
-    float slide, int times, int red, int green, int blue, bool tiles_itself) {
+inline void bolt(msafe_struct &m, int from, int to, float seconds, float thickness, int tiles,
+    int texture, float slide, int times, int red, int green, int blue, bool tiles_itself) {
   if (!qObjExists(from) || !qObjExists(to) || texture < 0) return;
   m.objhandle = from, m.ithandle = to, m.pos = position(from), m.pos2 = position(to);
   m.roomnum = qObjRoom(from), m.lifetime = seconds, m.size = thickness, m.index = tiles;
@@ -130,11 +131,11 @@ inline void bolt(Fields &m, int from, int to, float seconds, float thickness, in
   MSafe_CallFunction(MSAFE_WEATHER_LIGHTNING_BOLT, &m);
 }
 template <class... Look> void aLightningCreate(int from, int to, Look... look) {
-  Fields m;
+  msafe_struct m = {};
   bolt(m, from, to, look...);
 }
 template <class... Look> void aLightningCreateGunpoints(int from, int to, int it, Look... look) {
-  Fields m;
+  msafe_struct m = {};
   m.flags = 1, m.g1 = static_cast<float>(from), m.g2 = static_cast<float>(to);
   bolt(m, it, it, look...);
 }
@@ -225,7 +226,8 @@ inline bool qObjCanSeeObjAdvanced(int target, int cone, int viewer, int flags) {
   if (!qObjCanSeeObj(target, cone, viewer)) return false;
   const vector from = position(viewer), to = position(target);
   ray_info ray = {};
-  const int fate = FVI_RayCast(viewer, &from, &to, qObjRoom(viewer), 0, flags | FQ_CHECK_OBJS, &ray);
+  flags |= FQ_CHECK_OBJS;
+  const int fate = FVI_RayCast(viewer, &from, &to, qObjRoom(viewer), 0, flags, &ray);
   const bool hits_object = fate == HIT_OBJECT || fate == HIT_SPHERE_2_POLY_OBJECT;
   return fate == HIT_NONE || (hits_object && ray.hit_object == target);
 }
@@ -273,7 +275,8 @@ inline bool qAICloseToTarget(int it) {
       AIV_I_STATUS_REG) & AISR_CIRCLE_DIST;
 }
 inline void aAISetTeam(int team, int it) {
-  set_ai(it, AIV_I_FLAGS, (ai_value<int>(it, AIV_I_FLAGS) & ~AIF_TEAM_MASK) | (team & AIF_TEAM_MASK));
+  const int others = ai_value<int>(it, AIV_I_FLAGS) & ~AIF_TEAM_MASK;
+  set_ai(it, AIV_I_FLAGS, others | (team & AIF_TEAM_MASK));
   aAISetTarget(it, OBJECT_HANDLE_NONE);
 }
 inline void aAIFlags(int on, int flags, int it) {

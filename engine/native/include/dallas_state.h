@@ -12,15 +12,16 @@ namespace adit {
 
 // A float, or an integer if dfInit says so. Assigning to it keeps its kind.
 struct Variable {
-  float real;
-  int32_t whole;
-  bool is_integer;
+  float real = 0;
+  int32_t whole = 0;
+  bool is_integer = false;
 
   operator double() const { return is_integer ? static_cast<double>(whole) : real; }
   Variable &operator=(double value) {
     const double most = INT32_MAX;
     real = static_cast<float>(value);
-    whole = static_cast<int32_t>(value > most ? most : value >= -most ? value : value < 0 ? -most : 0);
+    const double beyond = value > 0 ? most : value < 0 ? -most : 0;
+    whole = static_cast<int32_t>(fabs(value) <= most ? value : beyond);
     return *this;
   }
   Variable() = default;

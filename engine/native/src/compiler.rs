@@ -210,7 +210,10 @@ impl Compiler {
         let [source, object] = ["watchdog.c", "watchdog.o"].map(|name| folder.join(name));
         fs::write(&source, include_str!("watchdog.c"))?;
         let mut watchdog = self.command();
-        run(watchdog.args(["-c", "-fPIC", "-O1", "-x", "c"]).arg(source).arg("-o").arg(&object), tidy)?;
+        run(
+            watchdog.args(["-c", "-fPIC", "-O1", "-x", "c"]).arg(source).arg("-o").arg(&object),
+            tidy,
+        )?;
         command.args(NATIVE_OPTIONS).args(["-x", "none"]).arg(object);
         if cfg!(not(target_vendor = "apple")) {
             command.arg("-Wl,--no-undefined,-Bsymbolic");

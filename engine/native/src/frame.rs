@@ -97,7 +97,9 @@ pub(crate) fn serve(place: Option<usize>, mut arguments: Registers) -> Answer {
     // SAFETY: a frame is current only while the `enter` that owns it runs.
     let frame = unsafe { CURRENT.get().as_ref() };
     // Calls from other threads, and from a library that is being opened or closed, have no host.
-    let Some(frame) = frame.filter(|frame| frame.serving.get().is_none()) else { return Answer::Nothing };
+    let Some(frame) = frame.filter(|frame| frame.serving.get().is_none()) else {
+        return Answer::Nothing;
+    };
     let stack = frame.outer_stack + frame.landing.depth();
     frame.serving.set(Some(stack));
     // SAFETY: `enter` borrows all four until it returns, and `serving` admits one user at a time.

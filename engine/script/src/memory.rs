@@ -95,7 +95,8 @@ impl Osiris {
 
     /// All script memory and then all mission memory, in an order that saving and restoring keep.
     pub fn all_memory(&self) -> Vec<Bytes> {
-        let mut all: Vec<_> = self.chunks.borrow().iter().map(|chunk| chunk.bytes.clone()).collect();
+        let mut all: Vec<_> =
+            self.chunks.borrow().iter().map(|chunk| chunk.bytes.clone()).collect();
         let mut blocks = self.mission().memory.borrow().blocks.clone();
         blocks.sort_by_key(|block| block.handle);
         all.extend(blocks.into_iter().map(|block| block.bytes));

@@ -127,7 +127,9 @@ impl World {
     /// Blocks or frees both sides of a portal that the level has blocked or marked as removable.
     pub fn block_portal(&mut self, room: usize, portal: usize, is_blocked: bool) {
         let stored = self.level().rooms.get(room).and_then(|room| room.portals.get(portal));
-        if stored.is_some_and(|it| it.flags.intersects(PortalFlags::BLOCKED | PortalFlags::REMOVABLE)) {
+        if stored
+            .is_some_and(|it| it.flags.intersects(PortalFlags::BLOCKED | PortalFlags::REMOVABLE))
+        {
             self.set_portal_flags(room, portal, PortalFlags::BLOCKED, is_blocked, true);
         }
     }

@@ -48,11 +48,15 @@ fn the_label_that_dallas_gives_a_compared_number_goes_without_saying() {
 #[test]
 fn a_function_that_cannot_exist_is_named_with_the_nearest() {
     let parse = |before: &str, call: &str| {
-        let text = format!("adit-dallas 1\n{before}\nscript 0 \"\" when level start do\n{call} end");
+        let text =
+            format!("adit-dallas 1\n{before}\nscript 0 \"\" when level start do\n{call} end");
         Program::parse(text.as_bytes()).and_then(|parsed| parsed.value.check_functions())
     };
     let said = parse("", "aDoorOpen(\"Blast Door\")").unwrap_err().to_string();
-    assert!(said.contains("no function called aDoorOpen") && said.contains("aDoorActivate"), "{said}");
+    assert!(
+        said.contains("no function called aDoorOpen") && said.contains("aDoorActivate"),
+        "{said}"
+    );
     let said = parse("| // nothing", "aEndLevl()").unwrap_err().to_string();
     assert!(said.contains("line 4") && said.contains("\"aEndLevel\""), "{said}");
     assert!(parse("| void aEndLevl() {}", "aEndLevl()").is_ok());

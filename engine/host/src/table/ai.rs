@@ -103,8 +103,14 @@ impl Host<'_> {
             }
             FOLLOW_PATH => {
                 let path = self.next()?;
-                let [first, last, next] = [(); 3].map(|()| self.next::<Option<usize>>()??.checked_sub(1));
-                Task::Path { path, first: first.unwrap_or(0), last: last.unwrap_or(usize::MAX), next }
+                let [first, last, next] =
+                    [(); 3].map(|()| self.next::<Option<usize>>()??.checked_sub(1));
+                Task::Path {
+                    path,
+                    first: first.unwrap_or(0),
+                    last: last.unwrap_or(usize::MAX),
+                    next,
+                }
             }
             ATTACH | SET_DOWN => {
                 let (target, point, plug) = (self.next()?, self.next()?, self.next()?);
@@ -116,7 +122,9 @@ impl Host<'_> {
                     _ => Joint::Free(plug),
                 };
                 let (parent, child) = match kind {
-                    SET_DOWN => (target, (0..32).find_map(|at| self.cx.world.attached_child(object, at))?),
+                    SET_DOWN => {
+                        (target, (0..32).find_map(|at| self.cx.world.attached_child(object, at))?)
+                    }
                     _ if flags & LANDS != 0 => (target, object),
                     _ => (object, target),
                 };

@@ -176,6 +176,8 @@ operations! { fn players(host, fields);
         let is_pilot = host.cx.world.stands_for_pilot(objhandle);
         fields.state().set(is_pilot && host.cx.world.release_object(ithandle))
     };
+    SHOW_ENABLED_CONTROLS(objhandle, state) =>
+        host.pilot(objhandle).map(|()| host.cx.world.list_controls(state));
     MISC_ENABLE_SHIP(state) => host.cx.world.allow_ship(&fields.name().string(), state);
 }
 
@@ -245,7 +247,9 @@ fn rgb(color: i32) -> [u8; 3] {
 
 /// The name of an item. Modules that have none to give may leave the field uninitialised.
 fn label(fields: Msafe) -> String {
-    Some(fields.message().string()).filter(|name| !name.contains(char::is_control)).unwrap_or_default()
+    Some(fields.message().string())
+        .filter(|name| !name.contains(char::is_control))
+        .unwrap_or_default()
 }
 
 /// A probability, which modules scale by the largest random number: C's or the game's.
@@ -286,7 +290,11 @@ impl Host<'_> {
             return self.unserved(&format!("{function} with {number}"));
         };
         let is_served = groups.iter().any(|group| group(self, operation, fields));
-        if is_served { Some(()) } else { self.unserved(&format!("{function} with {}", operation.name())) }
+        if is_served {
+            Some(())
+        } else {
+            self.unserved(&format!("{function} with {}", operation.name()))
+        }
     }
 
     /// Succeeds if a sound or message is meant for the pilot. `state` says that it is for one.
@@ -308,11 +316,13 @@ impl Host<'_> {
         let ends = if fields.flags().get()? == 0 {
             [from, self.living(fields.ithandle().get()?)?].map(BoltEnd::Object)
         } else {
-            [fields.g1().get()?, fields.g2().get()?].map(|gun| BoltEnd::Gun(from, index(gun as i32)))
+            [fields.g1().get()?, fields.g2().get()?]
+                .map(|gun| BoltEnd::Gun(from, index(gun as i32)))
         };
         let (mut bolt, color) = (Bolt::new(ends, fields.lifetime().get()?), fields.color().get()?);
         bolt.set_color([10, 5, 0].map(|shift| (color >> shift << 3) as u8));
-        bolt.texture = Some((*self.cx.name_of(Type::Texture, fields.texnum().get()?.into())?).into());
+        bolt.texture =
+            Some((*self.cx.name_of(Type::Texture, fields.texnum().get()?.into())?).into());
         (bolt.thickness, bolt.tiles) = (fields.size().get()?, fields.index().get()? as f32);
         (bolt.auto_tile, bolt.slide_seconds) = (fields.state().get()?, fields.interval().get()?);
         bolt.times_drawn = (fields.count().get()? as u8).into();

@@ -80,7 +80,13 @@ fn room_flags(access: Access, room: &Room, state: &mut RoomState) -> Outcome {
 }
 
 impl Host<'_> {
-    fn room_value(&mut self, access: Access, selector: RoomValue, room: usize, at: usize) -> Outcome {
+    fn room_value(
+        &mut self,
+        access: Access,
+        selector: RoomValue,
+        room: usize,
+        at: usize,
+    ) -> Outcome {
         use RoomValue::*;
         let level = self.cx.world.level().clone();
         if selector == C_USED {
@@ -121,7 +127,13 @@ impl Host<'_> {
         }
     }
 
-    fn matcen_value(&mut self, access: Access, selector: MatcenValue, slot: usize, at: usize) -> Outcome {
+    fn matcen_value(
+        &mut self,
+        access: Access,
+        selector: MatcenValue,
+        slot: usize,
+        at: usize,
+    ) -> Outcome {
         use MatcenValue::*;
         let matcen = found(self.cx.world.matcen_mut(slot))?;
         let product = found(matcen.products.get_mut(at));
@@ -177,7 +189,13 @@ impl Host<'_> {
         }
     }
 
-    fn goal_value(&mut self, access: Access, selector: LevelGoalValue, number: usize, item: usize) -> Outcome {
+    fn goal_value(
+        &mut self,
+        access: Access,
+        selector: LevelGoalValue,
+        number: usize,
+        item: usize,
+    ) -> Outcome {
         use LevelGoalValue::*;
         let world = &mut *self.cx.world;
         let active = |secondary| found(world.active_goals(secondary).get(number).copied());

@@ -140,7 +140,8 @@ impl Host<'_> {
             F_WSPEED_SCALAR | F_DAMAGE_SCALAR => access.get_only(1.0f32),
             I_WEAPON => {
                 let rounds = *found(player.ammo.get(slot))? as i32;
-                let held = if slot < FIRST_SECONDARY { player.holds_weapon(slot).into() } else { rounds };
+                let held =
+                    if slot < FIRST_SECONDARY { player.holds_weapon(slot).into() } else { rounds };
                 exchange!(access, count = held => world.change_weapon(slot, count, count <= 0))
             }
             I_WEAPON_AMMO => {

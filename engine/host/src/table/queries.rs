@@ -112,7 +112,9 @@ impl Host<'_> {
             None => (if can_start { HIT_NOTHING } else { BAD_START }, None, None, NONE),
             Some(Surface::Face { room, face }) => (HIT_WALL, None, Some(face), room as i32),
             Some(Surface::Object(object)) => (HIT_OBJECT, Some(object), None, NONE),
-            Some(Surface::Ground(cell)) => (HIT_GROUND, None, None, number(Location::Terrain(cell))),
+            Some(Surface::Ground(cell)) => {
+                (HIT_GROUND, None, None, number(Location::Terrain(cell)))
+            }
             Some(_) => (HIT_BOUNDARY, None, None, NONE),
         };
         let end = contact.map_or(probe.to, |contact| probe.from.lerp(probe.to, contact.fraction));

@@ -118,6 +118,7 @@ operations! { fn players(host, out);
     OBJECT_DAMAGE_SCALAR() => out.scalar().set(1.0);
     OBJECT_PLAYER_CMASK(objhandle) =>
         out.control_mask().set(host.player(objhandle).map_or(0, |p| p.allowed.bits()));
+    SHOW_ENABLED_CONTROLS() => out.state().set(host.cx.world.lists_controls());
     MISC_ENABLE_SHIP() => out.state().set(host.cx.world.is_ship_allowed(&out.name().string()));
     WEAPON_CHECK(objhandle) => {
         let (slot, player) = (index(out.index().get()?), host.player(objhandle));

@@ -52,7 +52,12 @@ impl Toolchain {
     ) -> Result<&'static str, BuildError> {
         fs::write(folder.join("runtime.cpp"), include_str!("runtime.cpp"))?;
         let mut runtime = Command::new(self.programs()[0].0);
-        runtime.current_dir(folder).args(CPP_OPTIONS).args(["-c", "runtime.cpp", "-o", "runtime.o"]);
+        runtime.current_dir(folder).args(CPP_OPTIONS).args([
+            "-c",
+            "runtime.cpp",
+            "-o",
+            "runtime.o",
+        ]);
         command.args(CPP_OPTIONS.iter().filter(|_| !is_c));
         if self == Self::MinGw {
             run(&mut runtime, tidy)?;
@@ -62,11 +67,15 @@ impl Toolchain {
         for name in LIBC_HEADERS {
             fs::write(folder.join(name), LIBC)?;
         }
-        let imports = LIBC.lines().filter_map(|line| line.strip_prefix("IMPORT(")?.split(',').next());
+        let imports =
+            LIBC.lines().filter_map(|line| line.strip_prefix("IMPORT(")?.split(',').next());
         let imports = imports.collect::<Vec<_>>().join("\n");
         fs::write(folder.join("msvcrt.def"), format!("LIBRARY msvcrt.dll\nEXPORTS\n{imports}\n"))?;
         let mut library = Command::new("llvm-dlltool");
-        run(library.current_dir(folder).args(["-m", "i386", "-d", "msvcrt.def", "-l", "c.lib"]), tidy)?;
+        run(
+            library.current_dir(folder).args(["-m", "i386", "-d", "msvcrt.def", "-l", "c.lib"]),
+            tidy,
+        )?;
         run(runtime.args(CLANG_OPTIONS).arg("-I."), tidy)?;
         command.args(CLANG_OPTIONS);
         Ok("module.o")

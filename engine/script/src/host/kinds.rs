@@ -38,7 +38,9 @@ impl Context<'_> {
         let listed = self.page_names(object_type);
         match listed.get(usize::try_from(id).ok()?) {
             Some(name) => Some((*name).to_owned()),
-            None => Some(self.host.unlisted_kinds.borrow().name(id - listed.len() as i32)?.to_string()),
+            None => {
+                Some(self.host.unlisted_kinds.borrow().name(id - listed.len() as i32)?.to_string())
+            }
         }
     }
 

@@ -74,7 +74,9 @@ impl Context<'_> {
         match kind {
             Type::Sound | Type::Texture => self.host.names.borrow_mut().number(name),
             Type::Object => raw(self.world.find_object(name)),
-            Type::Goal if let Some(goal) = self.world.find_goal(name).filter(|_| !name.is_empty()) => {
+            Type::Goal
+                if let Some(goal) = self.world.find_goal(name).filter(|_| !name.is_empty()) =>
+            {
                 goal as i32
             }
             Type::Door => {

@@ -131,7 +131,8 @@ fn the_difficulty_is_the_one_that_the_level_was_started_with() {
 
 #[test]
 fn the_frame_times_add_up_to_the_time_that_has_passed() {
-    let mut run = Run::new(r#"script 0 "Sum" when level frame do aUserVarAdd(qFrametime(), 0) end"#);
+    let mut run =
+        Run::new(r#"script 0 "Sum" when level frame do aUserVarAdd(qFrametime(), 0) end"#);
     for _ in 0..2 {
         run.wait(0.75);
         let sum = run.host.context(&mut run.world).call("qUserVarValue", &[0.into()]).unwrap();

@@ -55,7 +55,8 @@ fn a_check_finds_what_the_engine_the_level_and_the_messages_lack() {
 #[test]
 fn goals_take_their_texts_from_the_level_s_strings_and_keep_both_names() {
     let folder = tempfile::tempdir().unwrap();
-    std::fs::write(folder.path().join("LAB.str"), "!=!Go in\n!G!Hinein\n!=!Annex\n!=!Fly in.\n").unwrap();
+    std::fs::write(folder.path().join("LAB.str"), "!=!Go in\n!G!Hinein\n!=!Annex\n!=!Fly in.\n")
+        .unwrap();
     let (vfs, mut world) = (adit_vfs::Vfs::default(), crate::lab::world());
     let mut search = Search::new("lab.d3l", &vfs);
     search.beside = Some(folder.path());

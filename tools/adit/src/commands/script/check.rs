@@ -23,6 +23,9 @@ struct Report<'a> {
     actions: usize,
     queries: usize,
     unsupported: BTreeMap<&'a str, usize>,
+    partial: BTreeMap<&'a str, usize>,
+    /// Why it cannot be built or run as it is meant.
+    error: Option<String>,
     warnings: Vec<String>,
     #[serde(flatten)]
     level: Option<LevelReport<'a>>,
@@ -55,6 +58,8 @@ pub(super) fn run(input: &Input, options: &Options) -> Result<Outcome> {
         actions: counts.actions,
         queries: counts.queries,
         unsupported: check::unsupported(&program),
+        partial: check::partial(&program),
+        error: program.check_functions().err().map(|error| error.to_string()),
         warnings,
         level: loaded.map(|loaded| against_level(&program, &file, &loaded)).transpose()?,
     };
@@ -63,7 +68,7 @@ pub(super) fn run(input: &Input, options: &Options) -> Result<Outcome> {
     } else {
         report.print(&file)?
     }
-    let is_fine = report.level.as_ref().is_none_or(LevelReport::is_fine);
+    let is_fine = report.error.is_none() && report.level.as_ref().is_none_or(LevelReport::is_fine);
     Ok(if is_fine { Outcome::Fine } else { Outcome::ProblemsFound })
 }
 
@@ -73,6 +78,9 @@ fn against_level<'a>(
     loaded: &LoadedLevel,
 ) -> Result<LevelReport<'a>> {
     let mut missing = check::missing_names(program, &loaded.level);
+    let goals = adit_game::script_search(loaded).goal_texts();
+    let is_renamed = |name| goals.iter().any(|[renamed, ..]| adit_bytes::text::same(renamed, name));
+    missing.retain(|&(kind, name)| kind != Type::Goal || !is_renamed(name));
     let data = loaded.source.data();
     if data.has_game_table() {
         let listed = |kind| program.names.list(kind).iter().map(move |name| (kind, name.as_str()));
@@ -109,15 +117,26 @@ impl Report<'_> {
             self.actions,
             self.queries
         )?;
-        match self.unsupported.values().sum::<usize>() {
-            0 => say!("  the engine can carry out all of them")?,
-            count => say!("  the engine cannot carry out {count} of them:")?,
+        if self.unsupported.len() + self.partial.len() == 0 {
+            say!("  the engine can carry out all of them")?;
         }
-        let mut unsupported: Vec<_> = self.unsupported.iter().collect();
-        unsupported.sort_by_key(|(_, calls)| std::cmp::Reverse(**calls));
-        for (name, calls) in unsupported {
-            let note = if standard::function(name).is_none() { " (custom C++)" } else { "" };
-            say!("  {calls:6}  {name}{note}")?;
+        let lists = [(&self.unsupported, "cannot carry out"), (&self.partial, "does only part of")];
+        for (list, verdict) in lists.into_iter().filter(|(list, _)| !list.is_empty()) {
+            say!("  the engine {verdict} {} of them:", list.values().sum::<usize>())?;
+            let mut list: Vec<_> = list.iter().collect();
+            list.sort_by_key(|(_, calls)| std::cmp::Reverse(**calls));
+            for (name, calls) in list {
+                let note = match (adit_script::standard::missing_part(name), &self.error) {
+                    (Some(part), _) => format!(" (lacks {part})"),
+                    _ if standard::function(name).is_some() => String::new(),
+                    (_, Some(_)) => " (no such function)".to_owned(),
+                    (_, None) => " (custom C++)".to_owned(),
+                };
+                say!("  {calls:6}  {name}{note}")?;
+            }
+        }
+        if let Some(error) = &self.error {
+            say!("  error: {error}")?;
         }
         self.level.as_ref().map_or(Ok(()), LevelReport::print)
     }

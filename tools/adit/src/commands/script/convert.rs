@@ -59,6 +59,7 @@ pub(super) fn generate(arguments: &Gen, options: &Options) -> Result<Outcome> {
         bail!("--in-place is for a .cpp on disk, which {} is not; use -o", input.display());
     }
     let program = read(&arguments.input, options)?;
+    program.check_functions().with_context(|| input.display().to_string())?;
     let name = path.file_name().unwrap_or_default().to_string_lossy();
     let cpp = program.to_cpp(&name).with_context(|| input.display().to_string())?;
     output::write_file(path, &cpp)?;

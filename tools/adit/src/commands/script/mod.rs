@@ -3,6 +3,7 @@
 mod build;
 mod check;
 mod convert;
+mod functions;
 
 use std::path::{Path, PathBuf};
 
@@ -28,13 +29,17 @@ pub(crate) enum Command {
     /// Write a script as the C++ that DALLAS would generate
     #[command(after_help = "Example:\n  adit script gen mine.dallas -o mine.cpp")]
     Gen(convert::Gen),
-    /// Compile a script, custom code included, into a module for `play --native-scripts`
+    /// Compile a script, custom code included, into a module for Adit, the port or the game
     #[command(after_help = "Examples:\n  adit script build mine.cpp -o mine.so\n  \
-        adit script build mine.cpp -o mine.so -- -g")]
+        adit script build mine.cpp -o mine.so -- -g\n  \
+        adit script build mine.dallas -o mine.dll")]
     Build(build::Build),
     /// Write the C and C++ headers that `build` uses, for an editor or another build system
     #[command(after_help = "Example:\n  adit script headers -o include")]
     Headers(build::Headers),
+    /// List the standard functions, with their parameters and what works
+    #[command(after_help = "Example:\n  adit script functions door")]
+    Functions(functions::Functions),
 }
 
 pub(crate) fn run(command: Command, options: &Options) -> Result<Outcome> {
@@ -44,6 +49,7 @@ pub(crate) fn run(command: Command, options: &Options) -> Result<Outcome> {
         Command::Gen(arguments) => convert::generate(&arguments, options),
         Command::Build(arguments) => build::build(&arguments, options),
         Command::Headers(arguments) => build::headers(&arguments, options),
+        Command::Functions(arguments) => functions::run(&arguments, options),
     }
 }
 
