@@ -107,7 +107,7 @@ fn what_is_not_supported_is_logged_once_and_the_script_goes_on() {
     let warnings = Run::with(world(), setup).wait(0.1).host.warnings();
     assert_eq!(module.runs(0), Some(6));
     assert_eq!(warnings.len(), 1);
-    assert!(warnings[0].starts_with("qMine is hand-written C++"));
+    assert!(warnings[0].starts_with("qMine is no standard function"));
 }
 
 #[test]

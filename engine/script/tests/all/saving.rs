@@ -82,6 +82,7 @@ fn what_the_game_forgets_goes_on_too() {
     let scripts = r#"
         script 0 "Prepare" when level start do
           aDestroyAllRobotsSpareHandle("Bot") aComplexCinematicStart()
+          aComplexCinematicTrack("Bot", 0, 1)
           aComplexCinematicCameraOnPath("Route") aSetLevelTimer(0.2, 0)
         end
         script 1 "Use" when level timer do
