@@ -42,8 +42,22 @@ impl<'a> Search<'a> {
     /// # Errors
     /// If [`Search::given`] cannot be opened.
     pub fn source(&self) -> Result<Option<File>, Error> {
-        let names = EXTENSIONS.map(|extension| format!("{}.{extension}", names::stem(self.level)));
-        let among = |find: &dyn Fn(&str) -> Option<File>| names.iter().find_map(|name| find(name));
+        self.find(&EXTENSIONS)
+    }
+
+    /// The file that holds the script as a Windows DLL, or else the one file that was given.
+    ///
+    /// # Errors
+    /// If [`Search::given`] cannot be opened.
+    pub fn windows_module(&self) -> Result<Option<File>, Error> {
+        self.find(&["dll"])
+    }
+
+    fn find(&self, extensions: &[&str]) -> Result<Option<File>, Error> {
+        let named = |extension| format!("{}.{extension}", names::stem(self.level));
+        let among = |find: &dyn Fn(&str) -> Option<File>| {
+            extensions.iter().find_map(|extension| find(&named(extension)))
+        };
         let given = match self.given {
             Some(path) if path.is_dir() || is_archive(path) => Some(Mount::open(path)?),
             Some(path) => return Ok(Some(File::open(path)?)),

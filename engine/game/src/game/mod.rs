@@ -1,6 +1,7 @@
 //! A mission in play: its levels in turn, with their scripts, HUD and recording.
 
 mod campaign;
+mod choice;
 mod recording;
 mod saved;
 mod scripting;

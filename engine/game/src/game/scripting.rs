@@ -1,26 +1,29 @@
-//! Which script a level runs, and a host for each level of a mission.
+//! A host of scripts for each level of a mission.
 
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
-use adit_bytes::ErrorKind;
 use adit_native::Modules;
-use adit_script::{Mission, Module, Osiris, Search, Setup, TraceDetail, check};
+use adit_script::{Mission, Module, Osiris, Search, Setup, TraceDetail};
 use adit_source::LoadedLevel;
-use adit_vfs::{File, names};
+use adit_vfs::names;
+use adit_win32::Sandbox;
 use adit_world::World;
 
+use super::choice::{self, Loaders};
 use crate::{Error, Result};
 
 /// Where a game's scripts come from, besides the mounted files and the mission's folder.
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct ScriptSources {
-    /// The first level's DALLAS source, or a folder of sources named after their levels.
+    /// The first level's DALLAS source or Windows DLL, or a folder of them named after their levels.
     pub source: Option<PathBuf>,
     /// A compiled module, a folder of them, or the port's script archive. They are native code
     /// with all the rights of the process.
     pub native: Option<PathBuf>,
+    /// Runs no Windows DLL, not even in the sandbox.
+    pub without_dlls: bool,
     /// Whether to keep a trace for [`Game::take_trace`](super::Game::take_trace), and how full a one.
     pub trace: Option<TraceDetail>,
 }
@@ -67,30 +70,65 @@ impl Scripting {
         is_first: bool,
         world: &mut World,
     ) -> Result<()> {
-        let mut setup = Setup::default();
-        setup.level_module = match self.compiled(loaded, is_first)? {
-            None => self.interpreted(loaded, is_first)?,
-            module => module,
-        };
-        self.has_level_script = setup.level_module.is_some();
-        setup.loader = self.native.clone().map(|modules| modules as _);
-        (setup.mission, setup.trace) = (self.mission.clone(), self.sources.trace);
-        if setup.trace.is_some() {
+        let given = self.sources.source.as_deref();
+        let given_folder = given.and_then(|path| if path.is_dir() { Some(path) } else { path.parent() });
+        let sandbox = (!self.sources.without_dlls).then(|| Sandbox::new(loaded.source.vfs().clone()));
+        for folder in script_search(loaded).beside.into_iter().chain(given_folder) {
+            self.native.iter().for_each(|modules| modules.search_folder(folder));
+            sandbox.iter().for_each(|sandbox| sandbox.search_folder(folder));
+        }
+        let loaders = Rc::new(Loaders { native: self.native.clone(), sandbox });
+        if self.sources.trace.is_some() {
             self.trace += &format!("# {}\n", adit_bytes::text::printable(&loaded.name));
         }
+        if let Some(module) = self.named(loaded, is_first, &loaders)? {
+            return Ok(self.host(world, Some(module), &loaders)?);
+        }
+        // A script that merely came with the level must not keep it from being played.
+        for candidate in choice::found(loaded, !self.sources.without_dlls)? {
+            let module = candidate.module(loaded, &loaders).inspect_err(|error| log::warn!("{error}"));
+            match module.map(|module| self.host(world, Some(module), &loaders)) {
+                Ok(Ok(())) => return Ok(()),
+                Ok(Err(error)) => {
+                    log::error!("{error}");
+                    self.stopped_scripts += 1;
+                }
+                Err(_) => {}
+            }
+        }
+        choice::explain_absence(loaded);
+        Ok(self.host(world, None, &loaders)?)
+    }
+
+    fn host(
+        &mut self,
+        world: &mut World,
+        module: Option<Rc<dyn Module>>,
+        loaders: &Rc<Loaders>,
+    ) -> std::result::Result<(), adit_script::Error> {
+        let mut setup = Setup::default();
+        self.has_level_script = module.is_some();
+        (setup.level_module, setup.loader) = (module, Some(loaders.clone()));
+        (setup.mission, setup.trace) = (self.mission.clone(), self.sources.trace);
         self.host = Some(Osiris::attach(world, setup)?);
         Ok(())
     }
 
-    fn compiled(&self, loaded: &LoadedLevel, is_first: bool) -> Result<Option<Rc<dyn Module>>> {
+    /// The script that the user has named for this level.
+    fn named(&self, loaded: &LoadedLevel, is_first: bool, loaders: &Loaders) -> Result<Option<Rc<dyn Module>>> {
+        if let Some(module) = self.native_module(loaded, is_first)? {
+            return Ok(Some(module));
+        }
+        let is_namesake = |path: &Path| {
+            path.file_stem().is_some_and(|stem| stem.eq_ignore_ascii_case(names::stem(&loaded.name)))
+        };
+        let given = self.sources.source.as_deref().filter(|path| is_first || path.is_dir() || is_namesake(path));
+        let candidate = given.map(|given| choice::named(loaded, given)).transpose()?.flatten();
+        Ok(candidate.map(|candidate| candidate.module(loaded, loaders)).transpose()?)
+    }
+
+    fn native_module(&self, loaded: &LoadedLevel, is_first: bool) -> Result<Option<Rc<dyn Module>>> {
         let Some(modules) = &self.native else { return Ok(None) };
-        let given = self.sources.source.as_deref();
-        let given = given.and_then(|path| if path.is_dir() { Some(path) } else { path.parent() });
-        script_search(loaded)
-            .beside
-            .into_iter()
-            .chain(given)
-            .for_each(|folder| modules.search_folder(folder));
         if !is_first {
             return Ok(modules.level_module(&loaded.name)?);
         }
@@ -99,33 +137,6 @@ impl Scripting {
             log::warn!("--native-scripts has no module named after {}", loaded.name);
         }
         Ok(module)
-    }
-
-    fn interpreted(&self, loaded: &LoadedLevel, is_first: bool) -> Result<Option<Rc<dyn Module>>> {
-        let mut search = script_search(loaded);
-        let is_namesake = |path: &Path| {
-            path.file_stem()
-                .is_some_and(|stem| stem.eq_ignore_ascii_case(names::stem(&loaded.name)))
-        };
-        let given = self.sources.source.as_deref();
-        search.given = given.filter(|path| is_first || path.is_dir() || is_namesake(path));
-        let Some(file) = search.source()? else {
-            explain_absence(loaded);
-            return Ok(None);
-        };
-        let interpreter = match search.interpreter(&file) {
-            // A source that merely came with the level must not keep it from being played.
-            Err(error)
-                if search.given.is_none() && (file.path().is_none() || is_no_script(&error)) =>
-            {
-                log::warn!("{error}");
-                explain_absence(loaded);
-                return Ok(None);
-            }
-            read => read?,
-        };
-        describe(interpreter.program(), &file, loaded);
-        Ok(Some(Rc::new(interpreter)))
     }
 
     /// Ends the level's scripts.
@@ -164,37 +175,3 @@ impl Scripting {
     }
 }
 
-/// Whether a `.cpp` is hand-written, rather than a DALLAS script with a mistake in it.
-fn is_no_script(error: &adit_script::Error) -> bool {
-    let adit_script::Error::File(adit_vfs::Error::Format { cause, .. }) = error else {
-        return false;
-    };
-    cause.kind() == ErrorKind::WrongKind
-}
-
-fn explain_absence(loaded: &LoadedLevel) {
-    let (level, stem) = (&loaded.name, names::stem(&loaded.name));
-    if let Some(explanation) = adit_native::explain_packed_module(loaded.source.vfs(), level) {
-        log::warn!("{explanation}");
-    }
-    log::warn!(
-        "{level} runs without its script, so its switches and scripted goals do nothing. Put its \
-         DALLAS source, {stem}.cpp, beside it, or name that file or its folder with --script"
-    );
-}
-
-fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
-}
-
-fn describe(program: &adit_dallas::Program, file: &File, loaded: &LoadedLevel) {
-    let (scripts, lacking) = (program.scripts.len(), check::missing_names(program, &loaded.level));
-    log::info!("running {} from {file}", counted(scripts, "script"));
-    if let [(kind, name), ..] = lacking[..] {
-        let (level, count) = (&loaded.name, counted(lacking.len(), "name"));
-        let first = format!("the {} \"{name}\"", kind.word());
-        log::warn!(
-            "{level} lacks {count} that {file} uses, such as {first}; see adit script check"
-        );
-    }
-}

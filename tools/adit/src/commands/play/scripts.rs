@@ -10,7 +10,8 @@ use clap::Args;
 
 #[derive(Clone, Debug, Default, Args)]
 pub(super) struct ScriptArgs {
-    /// The level's DALLAS source (.cpp or text), or a folder of sources named after their levels
+    /// The level's DALLAS source (.cpp or text) or Windows DLL, or a folder of them named after
+    /// their levels
     /// [default: beside the level, or in the mounts]
     #[arg(long, value_name = "FILE|DIR")]
     pub(super) script: Option<PathBuf>,
@@ -18,6 +19,9 @@ pub(super) struct ScriptArgs {
     /// are native code with all your rights, so name only what you trust
     #[arg(long, value_name = "PATH")]
     pub(super) native_scripts: Option<PathBuf>,
+    /// Run none of the mission's or the game's Windows DLLs, which otherwise run in a sandbox
+    #[arg(long)]
+    no_dlls: bool,
     /// Write each event that the level's script gets, and what it did, to a file
     #[arg(long, value_name = "FILE")]
     pub(super) trace: Option<PathBuf>,
@@ -35,6 +39,7 @@ impl ScriptArgs {
         let detail = if self.trace_calls { TraceDetail::Calls } else { TraceDetail::Events };
         let mut sources = ScriptSources::default();
         (sources.source, sources.native) = (self.script.clone(), self.native_scripts.clone());
+        sources.without_dlls = self.no_dlls;
         sources.trace = self.trace.as_ref().map(|_| detail);
         Ok(sources)
     }

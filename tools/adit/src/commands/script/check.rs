@@ -2,14 +2,15 @@
 
 use std::collections::BTreeMap;
 
+use adit_bytes::FileKind;
 use adit_dallas::{Program, Type, standard};
 use adit_formats::messages::Messages;
 use adit_script::check;
-use adit_vfs::File;
+use adit_vfs::{File, names};
 use anyhow::Result;
 use serde::Serialize;
 
-use super::Input;
+use super::{Input, check_dll};
 use crate::commands::Outcome;
 use crate::options::Options;
 use crate::source::{LoadedLevel, Mounts};
@@ -47,6 +48,10 @@ struct MissingName {
 
 pub(super) fn run(input: &Input, options: &Options) -> Result<Outcome> {
     let mounts = Mounts::new(options)?;
+    let file = mounts.find_file(&input.file)?;
+    if names::has_extension(file.name(), "dll") || file.kind()? == FileKind::WindowsBinary {
+        return check_dll::run(input, &file, &mounts, options);
+    }
     let (file, parsed) = input.read(&mounts)?;
     let warnings = parsed.warnings.iter().map(ToString::to_string).collect();
     let program = parsed.logged(&file);

@@ -2,6 +2,7 @@
 
 mod build;
 mod check;
+mod check_dll;
 mod convert;
 mod functions;
 
@@ -19,9 +20,11 @@ use crate::source::{LoadedLevel, Mounts};
 
 #[derive(Debug, Subcommand)]
 pub(crate) enum Command {
-    /// List the calls that the engine cannot carry out; with a level, find missing names
+    /// List the calls that the engine cannot carry out, or try a Windows DLL; with a level, find
+    /// missing names
     #[command(after_help = "Examples:\n  adit script check level1.cpp\n  \
-        adit script check mine.cpp mine.d3l")]
+        adit script check mine.cpp mine.d3l\n  \
+        adit script check mine.dll mine.mn3")]
     Check(Input),
     /// Print a script as readable if/then text, which `gen` reads back
     #[command(after_help = "Example:\n  adit script show mine.cpp > mine.dallas")]
@@ -64,7 +67,7 @@ fn read_source(mounts: &Mounts, path: &Path) -> Result<(File, Vec<u8>)> {
 /// A script, and perhaps its level.
 #[derive(Debug, Args)]
 pub(crate) struct Input {
-    /// A .cpp that DALLAS wrote, or the text of `adit script show`
+    /// A .cpp that DALLAS wrote, or the text of `adit script show`. `check` also takes a .dll
     file: PathBuf,
     /// The script's level or mission. It also names the raw numbers in a script of save version 0
     #[arg(value_name = "LEVEL")]
