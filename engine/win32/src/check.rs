@@ -105,8 +105,7 @@ impl Sandbox {
         })
     }
 
-    /// How many instructions its modules have executed. What the C library and the game do for
-    /// them counts too, by its size.
+    /// How many instructions its modules have executed.
     pub fn instructions(&self) -> u64 {
         self.space().process.machinery().machine.executed
     }

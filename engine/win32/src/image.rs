@@ -64,7 +64,7 @@ impl Image {
         if !file.starts_with(b"MZ") {
             return Err(FileKind::mismatch(file, "a Windows DLL"));
         }
-        let mut offset = ImageDosHeader::parse(file).map_err(invalid)?.nt_headers_offset().into();
+        let mut offset: u64 = ImageDosHeader::parse(file).map_err(invalid)?.nt_headers_offset().into();
         check_machine(file, offset as usize).within(|| "headers")?;
         let (headers, directories) = ImageNtHeaders32::parse(file, &mut offset).map_err(invalid)?;
         let (flags, optional) = (headers.file_header.characteristics.get(LE), &headers.optional_header);
@@ -183,7 +183,8 @@ fn exports(image: &[u8], start: u32, size: u32) -> Result<Vec<(String, u32)>> {
         let text = image.get(pointer as usize..).ok_or_else(|| invalid("a name lies outside the image"))?;
         // One that points into the directory stands for a function of another library.
         if place.wrapping_sub(start) >= size {
-            exports.push((name(text.split(|byte| *byte == 0).next().unwrap_or_default()), place));
+            let length = text.iter().take(LONGEST_NAME).take_while(|byte| **byte != 0).count();
+            exports.push((name(&text[..length]), place));
         }
     }
     Ok(exports)

@@ -183,9 +183,9 @@ impl Machinery {
         self.state.heap.allocate(&mut self.machine.memory, owner, size)
     }
 
-    /// Counts work that is done for a module as so many instructions.
+    /// Takes work that is done for a module off the instructions that it has left.
     pub(crate) fn charge(&mut self, count: u64) -> Outcome {
-        self.machine.executed += count;
+        self.limit = self.limit.saturating_sub(count);
         if self.machine.executed > self.limit { Err(Trap::Exhausted.into()) } else { Ok(()) }
     }
 

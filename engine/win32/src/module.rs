@@ -17,16 +17,20 @@ use crate::space::{GAME, SavedSpace, Space};
 use crate::stop::Outcome;
 use crate::Image;
 
+const SAVE_MARK: &[u8] = b"adit x86";
 const SAVE_VERSION: u8 = 1;
 /// The reasons that a DLL's own entry point is called for.
 const ATTACH: u32 = 1;
 const DETACH: u32 = 0;
 
-/// What follows the bytes that the module has saved itself.
+/// What follows the bytes that the module has saved itself. After it come its size, [`SAVE_MARK`]
+/// and [`SAVE_VERSION`], so that it can be found from the end.
 #[derive(Serialize, Deserialize)]
 struct Saved {
     /// The addresses of its instances, in the order in which the host saves them.
     instances: Vec<u32>,
+    /// Why it had been stopped, in which case it has saved nothing itself.
+    stopped: Option<String>,
     /// Only the first module has this.
     space: Option<SavedSpace>,
 }
@@ -47,6 +51,7 @@ pub(crate) struct Dll {
     pub(crate) lookups: Option<RefCell<Vec<Lookup>>>,
     /// Whether its own entry point has accepted.
     pub(crate) has_attached: Cell<bool>,
+    is_initialised: Cell<bool>,
 }
 
 impl Image {
@@ -64,8 +69,18 @@ impl Image {
 impl Dll {
     pub(crate) fn new(space: Rc<Space>, image: Rc<Image>) -> Self {
         let entry_points = EntryPoint::ALL.map(|entry| image.entry_point(entry));
-        let (name, instances, last_token, restored, lookups, has_attached) = Default::default();
-        Self { space, image, entry_points, name, instances, last_token, restored, lookups, has_attached }
+        Self {
+            space,
+            image,
+            entry_points,
+            name: OnceCell::new(),
+            instances: RefCell::default(),
+            last_token: Cell::new(0),
+            restored: RefCell::default(),
+            lookups: None,
+            has_attached: Cell::new(false),
+            is_initialised: Cell::new(false),
+        }
     }
 
     fn placed<T>(&self, user: impl FnOnce(&mut Placed) -> T) -> Option<T> {
@@ -84,8 +99,19 @@ impl Dll {
         let serve = &mut |place, arguments| self.serve(cx, home, place, arguments);
         process.call(base.wrapping_add(place), arguments, serve).map_err(|stop| {
             let why = format!("in {what}, {}", stop.message);
-            self.placed(|placed| placed.stopped.get_or_insert(why.clone()).clone()).unwrap_or(why)
+            self.stopped().unwrap_or_else(|| {
+                self.halt(cx, home, &why);
+                why
+            })
         })
+    }
+
+    fn halt(&self, cx: &Context, home: &Home, why: &str) {
+        self.placed(|placed| placed.stopped = Some(why.to_owned()));
+        // A failure to start is an error for whoever started it.
+        if self.is_initialised.get() {
+            cx.host.report_stopped(&format!("stopped {} for the rest of the level: {why}", home.file()));
+        }
     }
 
     fn serve(&self, cx: &mut Context, home: &Home, place: usize, arguments: u32) -> Outcome<Returned> {
@@ -130,10 +156,6 @@ impl Dll {
         Ok(self.call(cx, home, "its entry point", place, &[base, reason, 0])? != 0)
     }
 
-    fn report(&self, cx: &Context, home: &Home, why: &str) {
-        cx.host.report_stopped(&format!("stopped {} for the rest of the level: {why}", home.file()));
-    }
-
     fn unload(&self) {
         self.name.get().into_iter().for_each(|name| self.space.process.machinery().unload(name));
     }
@@ -143,21 +165,22 @@ fn narrow(address: u64) -> Result<u32, Fault> {
     address.try_into().map_err(|_| Fault::new(format!("the address {address:#x} does not exist")))
 }
 
+/// Large accesses are charged for. A module that has nothing left is stopped when it goes on.
 impl Guest for Dll {
     fn abi(&self) -> Abi {
         Abi::Win32
     }
 
     fn read(&self, address: u64, into: &mut [u8]) -> Result<(), Fault> {
-        let machine = &mut self.space.process.machinery().machine;
-        machine.executed += into.len() as u64 / 16;
-        machine.memory.read_into(narrow(address)?, into).map_err(|trap| Fault::new(trap.to_string()))
+        let mut machinery = self.space.process.machinery();
+        _ = machinery.charge(into.len() as u64 / 16);
+        machinery.machine.memory.read_into(narrow(address)?, into).map_err(|trap| Fault::new(trap.to_string()))
     }
 
     fn write(&self, address: u64, bytes: &[u8]) -> Result<(), Fault> {
-        let machine = &mut self.space.process.machinery().machine;
-        machine.executed += bytes.len() as u64 / 16;
-        machine.memory.write_from(narrow(address)?, bytes).map_err(|trap| Fault::new(trap.to_string()))
+        let mut machinery = self.space.process.machinery();
+        _ = machinery.charge(bytes.len() as u64 / 16);
+        machinery.machine.memory.write_from(narrow(address)?, bytes).map_err(|trap| Fault::new(trap.to_string()))
     }
 
     fn place(&self, bytes: &Bytes) -> Option<u64> {
@@ -191,12 +214,8 @@ impl Machine for Dll {
             let address = if entry == EntryPoint::Event { instances.get(&token).copied() } else { instances.remove(&token) };
             arguments[1] = address.unwrap_or(0);
         }
-        let result = self.call(cx, home, entry.name(), place, &arguments[..entry.argument_count()]);
-        let result = result.inspect_err(|why| {
-            if entry != EntryPoint::Initialize {
-                self.report(cx, home, why);
-            }
-        })?;
+        let result = self.call(cx, home, entry.name(), place, &arguments[..entry.argument_count()])?;
+        self.is_initialised.set(true);
         if entry != EntryPoint::Create || result == 0 {
             return Ok(result.into());
         }
@@ -214,11 +233,10 @@ impl Machine for Dll {
     }
 
     fn stop(&self, cx: &mut Context, home: &Home) {
-        if !self.is_stopped() && let Err(why) = self.call_own_entry_point(cx, home, DETACH) {
-            self.report(cx, home, &why);
+        if !self.is_stopped() {
+            _ = self.call_own_entry_point(cx, home, DETACH);
         }
         self.space.copy_back();
-        self.has_attached.set(false);
         self.unload();
     }
 
@@ -232,20 +250,30 @@ impl Machine for Dll {
 
     fn save(&self, cx: &Context, out: &mut Writer) {
         let address = |token| self.instances.borrow().get(&token).copied().unwrap_or(0);
-        let saved = Saved { instances: self.tokens(cx).map(address).collect(), space: self.space.take_unwritten() };
+        let saved = Saved { instances: self.tokens(cx).map(address).collect(), stopped: self.stopped(), space: self.space.take_unwritten() };
+        let bytes = rmp_serde::to_vec_named(&saved).expect("plain data can be written to memory");
+        out.bytes(&bytes);
+        out.u32(bytes.len() as u32);
+        out.bytes(SAVE_MARK);
         out.u8(SAVE_VERSION);
-        out.bytes(&rmp_serde::to_vec_named(&saved).expect("plain data can be written to memory"));
     }
 
     fn restore(&self, cx: &Context, saved: &mut Reader) -> adit_bytes::Result<()> {
-        // The game was saved with the script's source, or with a module for another machine.
-        if saved.is_empty() {
-            return Ok(());
-        } else if saved.u8()? != SAVE_VERSION {
+        // There is no mark if the game was saved with the source, or with a native module.
+        let Some((&version, rest)) = saved.rest().split_last() else { return Ok(()) };
+        let Some(rest) = rest.strip_suffix(SAVE_MARK) else { return Ok(()) };
+        if version != SAVE_VERSION {
             return Err(saved.invalid("it was saved by a later release"));
         }
         let damaged = || saved.invalid("its memory is damaged");
-        let Saved { instances, space } = rmp_serde::from_slice(saved.rest()).map_err(|_| damaged())?;
+        let (rest, size) = rest.split_last_chunk().ok_or_else(damaged)?;
+        let start = rest.len().checked_sub(u32::from_le_bytes(*size) as usize).ok_or_else(damaged)?;
+        let Saved { instances, stopped, space } = rmp_serde::from_slice(&rest[start..]).map_err(|_| damaged())?;
+        if let Some(why) = stopped {
+            let name = self.name.get().map_or("", String::as_str);
+            cx.host.report_stopped(&format!("{name} was stopped before the game was saved: {}", text::printable(&why)));
+            self.placed(|placed| placed.stopped = Some(why));
+        }
         if let Some(space) = space {
             self.space.begin_restore(cx.host, space).ok_or_else(damaged)?;
         }

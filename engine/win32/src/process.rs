@@ -53,13 +53,13 @@ impl Process {
         if depth == DEEPEST_CALL {
             return Err(format!("its calls through the game are {DEEPEST_CALL} deep").into());
         }
-        let (registers, executed) = {
+        let (registers, left) = {
             let mut machinery = self.machinery();
             if depth == 0 {
                 machinery.limit = machinery.machine.executed + MOST_INSTRUCTIONS;
                 self.host_calls.set(0);
             }
-            (machinery.machine.registers.clone(), machinery.machine.executed)
+            (machinery.machine.registers.clone(), machinery.limit.saturating_sub(machinery.machine.executed))
         };
         let host_calls = self.host_calls.get();
         self.depth.set(depth + 1);
@@ -69,7 +69,7 @@ impl Process {
         machinery.machine.registers = registers;
         // The module that failed is stopped for good. Another that called it should not pay.
         if result.is_err() {
-            machinery.limit += machinery.machine.executed - executed;
+            machinery.limit = machinery.machine.executed + left;
             self.host_calls.set(host_calls);
         }
         result

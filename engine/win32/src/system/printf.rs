@@ -173,7 +173,7 @@ impl Specifier {
         Ok(match () {
             () if self.has(b'-') => [prefix, &body, &pad(b' ')].concat(),
             () if self.has(b'0') => [prefix, &pad(b'0'), &body].concat(),
-            () => [&pad(b' '), prefix, &body].concat(),
+            () => [&pad(b' ')[..], prefix, &body].concat(),
         })
     }
 

@@ -1,6 +1,6 @@
 //! A game with Windows modules goes on exactly after it is loaded.
 
-use adit_world::World;
+use adit_world::{Receiver, World};
 
 use crate::{Run, SAVING, build};
 
@@ -58,6 +58,17 @@ fn another_build_gets_what_the_game_would_have_saved() {
     run.said();
     assert!(run.steps(1)[1].starts_with("cell: own 6 chunk 6 global 1 heap 2 shared -1"));
     assert!(run.host.warnings().concat().contains("saved with another build of cell.dll"));
+}
+
+#[test]
+fn a_module_that_was_stopped_stays_so() {
+    let mut run = Run::start(&FILES);
+    run.command(Receiver::Level, 0, &[]);
+    let saved = run.host.save(&mut run.world).unwrap();
+    let mut run = restored(&FILES, run.world.clone(), &saved).unwrap();
+    run.said();
+    assert!(run.host.stopped_scripts()[0].starts_with("cell.dll was stopped before"));
+    assert!(matches!(&run.steps(1)[..], [only] if only.starts_with("pets: own 1")));
 }
 
 #[test]

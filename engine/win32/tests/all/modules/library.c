@@ -60,7 +60,7 @@ static void numbers(void) {
     int list[] = {5, 3, 9, 1, 7, 3}, key = 7;
     volatile double half = 0.5;
     CHECK(rand() == 41 && rand() == 18467 && time(NULL) == 929102400);
-    CHECK(fabs(asin(half) * 6 - M_PI) < 1e-15 && pow(4, half) == 2 && floor(-half) == -1);
+    CHECK(fabs(asin(half) * 6 - M_PI) < 1e-15 && _hypot(half * 6, 4) == 5);
     qsort(list, 6, sizeof *list, by_size);
     CHECK(list[0] == 1 && list[2] == 3 && list[5] == 9 && bsearch(&key, list, 6, sizeof key, by_size) == list + 4);
     void *too_much = malloc(65 << 20), *much = calloc(60, 1 << 20);

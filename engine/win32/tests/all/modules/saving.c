@@ -22,6 +22,8 @@ static void on_event(int *instance, int id, Event *event) {
         HOST(46, void (*)(int, int))(*instance + rand() * 0, event->data[0]);
     } else if (id == RESTORESTATE) {
         *instance = HOST(38, int (*)(int))(event->data[0]);
+    } else if (id == COMMAND) {
+        abort();
     } else if (id == INTERVAL && *chunk) {
         int common = shared ? ++*shared : -1;
         say("%s: own %d chunk %d global %d heap %d shared %d rand %d", identifier, ++*instance,
