@@ -279,8 +279,8 @@ impl<M: Machine> Module for Compiled<M> {
     }
 
     fn restore(&self, cx: &mut Context, saved: &mut Reader) -> adit_bytes::Result<()> {
-        self.restoring(saved, |file| self.enter(cx, EntryPoint::SaveOrRestore, &[file, 0]))?;
-        self.machine.restore(cx, saved)
+        self.machine.restore(cx, saved)?;
+        self.restoring(saved, |file| self.enter(cx, EntryPoint::SaveOrRestore, &[file, 0]))
     }
 
     fn save_instance(&self, cx: &mut Context, instance: Instance, me: i32, out: &mut Writer) {

@@ -110,7 +110,7 @@ impl Dll {
         self.placed(|placed| placed.stopped = Some(why.to_owned()));
         // A failure to start is an error for whoever started it.
         if self.is_initialised.get() {
-            cx.host.report_stopped(&format!("stopped {} for the rest of the level: {why}", home.file()));
+            cx.report_stopped(&format!("stopped {} for the rest of the level: {why}", home.file()));
         }
     }
 
@@ -271,7 +271,7 @@ impl Machine for Dll {
         let Saved { instances, stopped, space } = rmp_serde::from_slice(&rest[start..]).map_err(|_| damaged())?;
         if let Some(why) = stopped {
             let name = self.name.get().map_or("", String::as_str);
-            cx.host.report_stopped(&format!("{name} was stopped before the game was saved: {}", text::printable(&why)));
+            cx.report_stopped(&format!("{name} was stopped before the game was saved: {}", text::printable(&why)));
             self.placed(|placed| placed.stopped = Some(why));
         }
         if let Some(space) = space {
