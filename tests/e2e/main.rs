@@ -6,6 +6,7 @@ mod demo;
 mod hog;
 mod levels;
 mod mission;
+mod modules;
 mod native;
 mod pof;
 mod regress;

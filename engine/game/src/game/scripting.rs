@@ -108,7 +108,7 @@ impl Scripting {
     ) -> std::result::Result<(), adit_script::Error> {
         let mut setup = Setup::default();
         self.has_level_script = module.is_some();
-        (setup.level_module, setup.loader) = (module, Some(loaders.clone()));
+        (setup.level_module, setup.loader) = (module, Some(loaders.clone() as _));
         (setup.mission, setup.trace) = (self.mission.clone(), self.sources.trace);
         self.host = Some(Osiris::attach(world, setup)?);
         Ok(())

@@ -3,6 +3,7 @@
 mod automap;
 mod campaign;
 mod hud;
+mod modules;
 mod recording;
 mod replaying;
 mod saving;

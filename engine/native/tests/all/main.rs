@@ -6,6 +6,7 @@ mod interface;
 mod loading;
 mod random;
 mod runaways;
+mod windows;
 
 use std::rc::Rc;
 

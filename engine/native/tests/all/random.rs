@@ -13,7 +13,7 @@ use fastrand::Rng;
 use crate::{Run, build, folder};
 
 const SCRIPTS: i32 = 120;
-const MESSAGES: &[u8] =
+pub(crate) const MESSAGES: &[u8] =
     b"NEXT_MESSAGE_ID_NUMBER 2\r\n One=Caf\xE9 %d%% \r\nTwo=GUIDEBOT:\"%.1f\"\r\nOne=Again\r\n";
 /// Each list ends in a name that the level lacks.
 const LISTS: [(&str, &str); 11] = [
@@ -136,7 +136,7 @@ fn program(seed: u64) -> Program {
     program_with(seed, |block| block)
 }
 
-fn program_with(seed: u64, change: impl FnOnce(String) -> String) -> Program {
+pub(crate) fn program_with(seed: u64, change: impl FnOnce(String) -> String) -> Program {
     let ends_level =
         |name: &str| ["endlevel", "faillevel"].iter().any(|end| name.to_lowercase().contains(end));
     let actions =
@@ -157,7 +157,7 @@ fn program_with(seed: u64, change: impl FnOnce(String) -> String) -> Program {
 }
 
 /// Runs the level under random events, and gives its trace and the scripts' saved state.
-fn exercise(run: &mut Run, seed: u64) -> (String, Vec<u8>) {
+pub(crate) fn exercise(run: &mut Run, seed: u64) -> (String, Vec<u8>) {
     let mut random = Rng::with_seed(seed);
     let objects: Vec<_> = run.world.objects().map(|object| object.handle()).collect();
     let receivers = objects.iter().map(|object| Receiver::Object(*object));

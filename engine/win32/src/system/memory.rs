@@ -2,7 +2,7 @@
 
 use adit_x86::{Access, PAGE_SIZE};
 
-use super::Behaviour::{Gives, Runs};
+use super::Behaviour::{Echoes, Gives, Runs};
 use super::{Call, LibraryRow, WindowsRow};
 use crate::heap::{self, PROCESS_HEAP};
 use crate::layout::{GATES, GRANULE};
@@ -36,6 +36,8 @@ pub(super) const WINDOWS_FUNCTIONS: &[WindowsRow] = &[
     ("HeapSetInformation", 4, Gives(1)),
     ("HeapQueryInformation", 5, Gives(0)),
     ("LocalAlloc GlobalAlloc", 2, Runs(|call| call.words().and_then(|[_, size]| call.allocate(PROCESS_HEAP, size)))),
+    ("LocalLock GlobalLock", 1, Echoes),
+    ("LocalUnlock GlobalUnlock", 1, Gives(0)),
     ("LocalFree GlobalFree", 1, Runs(free)),
     ("VirtualAlloc", 4, Runs(virtual_alloc)),
     ("VirtualFree", 3, Runs(virtual_free)),

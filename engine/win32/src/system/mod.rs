@@ -53,10 +53,13 @@ type LibraryRow = (&'static str, Behaviour);
 
 /// What these functions remember, other than in the guest's memory.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
 pub(crate) struct State {
     /// The values of `TlsAlloc`'s indices.
     thread_values: BTreeMap<u32, u32>,
     heaps_created: u32,
+    /// The names given to `AddAtom`.
+    atoms: Vec<Vec<u8>>,
 }
 
 static WINDOWS: LazyLock<HashMap<&str, Function>> = LazyLock::new(|| {

@@ -12,6 +12,8 @@ const FAILED: u32 = u32::MAX;
 /// Windows XP: 5.1, build 2600.
 const VERSION: [u32; 4] = [5, 1, 2600, 2];
 const PROGRAM: &str = "C:\\Descent3\\main.exe";
+const FIRST_ATOM: u16 = 0xC000;
+const MOST_ATOMS: usize = 256;
 const MOST_THREAD_VALUES: u32 = 1088;
 
 /// When every game starts: noon on Friday, 11 June 1999. As a `SYSTEMTIME`, and in Unix time.
@@ -34,7 +36,10 @@ pub(super) const FUNCTIONS: &[WindowsRow] = &[
     // SSE and SSE2, as `cpuid` says too.
     ("IsProcessorFeaturePresent", 1, Runs(|call| Ok(matches!(call.word()?, 6 | 10).into()))),
     ("GetCurrentThreadId GetCurrentThread GetCurrentProcess GetCurrentProcessId AreFileApisANSI", 0, Gives(1)),
-    ("IsDebuggerPresent", 0, Gives(0)),
+    ("GetProcessAffinityMask", 3, Runs(|call| fill_each(call, 2, &1u32.to_le_bytes()))),
+    ("GetThreadPriority", 1, Gives(0)),
+    ("DuplicateHandle", 7, Gives(1)),
+    ("IsDebuggerPresent SwitchToThread", 0, Gives(0)),
     ("DisableThreadLibraryCalls FreeLibrary FreeEnvironmentStringsA FreeEnvironmentStringsW", 1, Gives(1)),
     ("GetLastError", 0, Runs(|call| call.read_u32(LAST_ERROR))),
     ("SetLastError", 1, Runs(|call| call.word().and_then(|error| call.write_u32(LAST_ERROR, error)).map(|()| 0))),
@@ -58,6 +63,17 @@ pub(super) const FUNCTIONS: &[WindowsRow] = &[
         call.print(&[b"(it asks in vain for ", &name[..], hint.as_bytes(), b")"].concat());
         Ok(0)
     })),
+    // GCC's libraries find each other's data through atoms.
+    ("FindAtomA", 1, Runs(|call| find_atom(call, false))),
+    ("AddAtomA", 1, Runs(|call| find_atom(call, true))),
+    ("GetAtomNameA", 3, Runs(|call| {
+        let [atom, buffer, size] = call.words()?;
+        let number = usize::from((atom as u16).wrapping_sub(FIRST_ATOM));
+        let name = call.machinery().state.system.atoms.get(number).cloned();
+        let Some(name) = name.filter(|name| name.len() < size as usize) else { return Ok(0) };
+        call.write_string(buffer, &name).map(|_| name.len() as u32)
+    })),
+    ("DeleteAtom", 1, Gives(0)),
     // There is one thread, so nothing ever has to wait.
     ("TlsAlloc", 0, Runs(allocate_thread_value)),
     ("FlsAlloc", 1, Runs(allocate_thread_value)),
@@ -96,7 +112,7 @@ pub(super) const FUNCTIONS: &[WindowsRow] = &[
     ("GetUserDefaultLCID GetThreadLocale", 0, Gives(0x409)),
     ("IsValidCodePage", 1, Gives(1)),
     ("GetCPInfo IsDBCSLeadByteEx IsValidLocale GetConsoleMode", 2, Gives(0)),
-    ("GetStringTypeW GetLocaleInfoA GetLocaleInfoW", 4, Gives(0)),
+    ("GetStringTypeW GetLocaleInfoA GetLocaleInfoW GetLocaleInfoEx", 4, Gives(0)),
     ("GetStringTypeA", 5, Gives(0)),
     ("LCMapStringA LCMapStringW CompareStringA CompareStringW", 6, Gives(0)),
     ("LCMapStringEx CompareStringEx", 9, Gives(0)),
@@ -111,10 +127,12 @@ pub(super) const FUNCTIONS: &[WindowsRow] = &[
     ("wvsprintfA", 3, Runs(printf::vsprintf)),
     // Clocks.
     ("GetLocalTime GetSystemTime", 1, Runs(|call| fill(call, DATE.map(u16::to_le_bytes).as_flattened()))),
-    ("GetSystemTimeAsFileTime", 1, Runs(|call| {
+    ("GetSystemTimeAsFileTime GetSystemTimePreciseAsFileTime", 1, Runs(|call| {
         let milliseconds = (SECONDS_FROM_1601_TO_1970 + u64::from(START_TIME)) * 1000 + u64::from(call.milliseconds());
         fill(call, &(milliseconds * 10_000).to_le_bytes())
     })),
+    ("GetThreadTimes GetProcessTimes", 5, Runs(|call| fill_each(call, 4, &[0; 8]))),
+    ("GetTickCount64", 0, Runs(|call| call.give_long(call.milliseconds().into()))),
     ("GetTimeZoneInformation", 1, Gives(FAILED)),
     ("GetTickCount timeGetTime", 0, Runs(|call| Ok(call.milliseconds()))),
     ("QueryPerformanceCounter", 1, Runs(|call| fill(call, &u64::from(call.milliseconds()).to_le_bytes()))),
@@ -173,6 +191,22 @@ fn allocate_thread_value(call: &mut Call) -> Outcome<u32> {
     values.extend(index.map(|index| (index, 0)));
     machinery.charge(index.unwrap_or(MOST_THREAD_VALUES).into())?;
     Ok(index.unwrap_or(FAILED))
+}
+
+fn find_atom(call: &mut Call, adds: bool) -> Outcome<u32> {
+    let name = call.word().and_then(|name| call.string_within(name, 255))?;
+    let atoms = &mut call.machinery().state.system.atoms;
+    let find = |atoms: &[Vec<u8>]| atoms.iter().position(|atom| atom.eq_ignore_ascii_case(&name));
+    if adds && find(atoms).is_none() && atoms.len() < MOST_ATOMS {
+        atoms.push(name.clone());
+    }
+    Ok(find(atoms).map_or(0, |number| u32::from(FIRST_ATOM) + number as u32))
+}
+
+/// Gives 1, having written `bytes` where each of the `count` arguments after a handle points.
+fn fill_each(call: &mut Call, count: usize, bytes: &[u8]) -> Outcome<u32> {
+    call.word()?;
+    (0..count).try_fold(1, |_, _| fill(call, bytes))
 }
 
 /// Whether the caller's C library still runs on Windows 95, which has no wide strings. Such a

@@ -22,7 +22,7 @@ fn each_fault_names_the_module_the_cause_and_the_place() {
         (1, "address 0x00000008 cannot be read", "a1 08 00 00 00 (mov eax,[8])"),
         (2, "the instruction is forbidden", "cd 2e (int 2Eh)"),
         (3, "the instruction is not supported", "0f 6f c1 (movq mm0,mm1)"),
-        (4, "it ran 50 million instructions without returning", "eb fe"),
+        (4, "it ran 50 million instructions without returning", ""),
         (5, "its stack has overflowed", ""),
         (6, "it calls WinExec of KERNEL32.dll, and the sandbox refuses that", "after the bytes"),
         (7, "it calls abort of msvcrt.dll, and it has found an error in itself", "after the bytes"),

@@ -44,8 +44,7 @@ fn neither_saving_nor_loading_changes_what_follows() {
 
 #[test]
 fn state_of_version_1_still_loads() {
-    let (_, world, saved) = saved_after(5);
-    std::fs::write("/tmp/x86_saving.state", saved).unwrap();
+    let (_, world, _) = saved_after(5);
     let mut run = restored(&FILES, world, include_bytes!("files/saving-1.state")).unwrap();
     run.said();
     assert_eq!(run.steps(3), uninterrupted());

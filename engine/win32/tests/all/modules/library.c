@@ -71,6 +71,8 @@ static void numbers(void) {
 
 static void on_event(int *instance, int id, Event *event) {
     if (id != CREATED) return;
+    ATOM atom = FindAtomA("Shared") ? 0 : AddAtomA("Shared");
+    CHECK(atom && FindAtomA("SHARED") == atom && GetAtomNameA(atom, text, 9) == 6 && SAME(text, "Shared"));
     print();
     scan();
     strings();
