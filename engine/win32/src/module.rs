@@ -156,6 +156,21 @@ impl Dll {
         Ok(self.call(cx, home, "its entry point", place, &[base, reason, 0])? != 0)
     }
 
+    /// Gives the engine's standard functions to a module that has none of its own.
+    fn connect(&self, cx: &mut Context, home: &Home) -> Result<(), String> {
+        const NAME: &str = "AditConnect";
+        let Some(place) = self.image.function(NAME, 4) else { return Ok(()) };
+        let gates: Vec<_> = adit_host::BRIDGE.flat_map(|place| host_gate(place).to_le_bytes()).collect();
+        let table = self.allocate(gates.len()).ok_or("its memory is full")?;
+        self.write(table, &gates).map_err(|fault| fault.to_string())?;
+        self.call(cx, home, NAME, place, &[table as u32]).map(drop)
+    }
+
+    fn tokens(&self, cx: &Context) -> impl Iterator<Item = usize> + use<> {
+        let stem = self.name.get().map_or("", |name| names::stem(name));
+        cx.instances_of(stem).into_iter().map(|instance| instance.token)
+    }
+
     fn unload(&self) {
         self.name.get().into_iter().for_each(|name| self.space.process.machinery().unload(name));
     }
@@ -229,7 +244,7 @@ impl Machine for Dll {
         let name = loaded.map_err(|stop| stop.message)?;
         self.name.set(name).map_err(|_| "it has been started before")?;
         self.has_attached.set(self.call_own_entry_point(cx, home, ATTACH)?);
-        if self.has_attached.get() { Ok(()) } else { Err("its entry point refuses to start".into()) }
+        if self.has_attached.get() { self.connect(cx, home) } else { Err("its entry point refuses to start".into()) }
     }
 
     fn stop(&self, cx: &mut Context, home: &Home) {
@@ -286,13 +301,6 @@ impl Machine for Dll {
         if let Some(restored) = self.restored.take() {
             self.instances.replace(restored);
         }
-    }
-}
-
-impl Dll {
-    fn tokens(&self, cx: &Context) -> impl Iterator<Item = usize> + use<> {
-        let stem = self.name.get().map_or("", |name| names::stem(name));
-        cx.instances_of(stem).into_iter().map(|instance| instance.token)
     }
 }
 

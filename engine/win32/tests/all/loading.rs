@@ -81,14 +81,3 @@ fn damaged_modules_are_refused_or_stopped() {
         }
     }
 }
-
-#[test]
-fn temporary_real() {
-    for line in std::fs::read_to_string("/tmp/x86_dlls/list").unwrap().lines() {
-        let file = adit_vfs::File::open(line).unwrap();
-        match Sandbox::new(Vfs::new()).check(&file, &mut world()) {
-            Ok(r) => println!("REAL {line} {} {} {}", r.started, r.instructions, r.failure.unwrap_or_default()),
-            Err(e) => println!("REAL {e}"),
-        }
-    }
-}

@@ -16,7 +16,7 @@ static int send_to(const char *name, int id, Event *event) {
 
 static void on_event(int *instance, int id, Event *event) {
     static char text[2000];
-    int gift = 77;
+    static int gift = 77;
     switch (id - COMMAND) {
     case 0: say("%s is alive", identifier); break;
     case 1: __asm__ volatile("mov 8, %%eax" : : : "eax"); break;

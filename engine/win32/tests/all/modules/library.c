@@ -13,6 +13,11 @@ void _initterm(const Function *first, const Function *end);
 
 static char text[200], *volatile nothing;
 static int constructed;
+static volatile int accented = -23;
+
+static const Function *standard;
+
+__declspec(dllexport) void AditConnect(const Function *functions) { standard = functions; }
 
 static void construct(void) { constructed++; }
 static int by_size(const void *a, const void *b) { return *(const int *)a - *(const int *)b; }
@@ -52,8 +57,8 @@ static void strings(void) {
     CHECK(SAME(strncat(strcat(strncpy(text, "ab", 9), "cd"), "efg", 2), "abcdef") && !text[8]);
     CHECK(strchr(text, 0) == text + 6 && strstr(text, "cd") == text + 2 && !strrchr(text, 'z'));
     CHECK(SAME((char *)memmove(text + 1, text, 4) - 1, "aabcdf") && strspn(text, "ab") == 3);
-    CHECK(!_stricmp("Door", "dOOR") && strncmp("abc", "abd", 3) < 0 && memchr(text, 'f', 9) == text + 5);
-    CHECK(isspace('\v') && !isspace(-23) && toupper('q') == 'Q' && isalpha('q') && !isdigit('q'));
+    CHECK(!_stricmp(text, "AABcdf") && strncmp(text, "aac", 3) < 0 && memchr(text, 'f', 9) == text + 5);
+    CHECK(isspace('\v') && !isspace(accented) && toupper('q') == 'Q' && isalpha('q') && !isdigit('q'));
 }
 
 static void numbers(void) {
@@ -73,6 +78,7 @@ static void on_event(int *instance, int id, Event *event) {
     if (id != CREATED) return;
     ATOM atom = FindAtomA("Shared") ? 0 : AddAtomA("Shared");
     CHECK(atom && FindAtomA("SHARED") == atom && GetAtomNameA(atom, text, 9) == 6 && SAME(text, "Shared"));
+    CHECK(((double (*)(const char *, void *, int))standard[0])("qGetDifficulty", NULL, 0) == 2);
     print();
     scan();
     strings();
