@@ -105,8 +105,9 @@ impl Sandbox {
         })
     }
 
-    /// How many instructions its modules have executed.
+    /// How many instructions its modules have executed, a repeated one counting once.
     pub fn instructions(&self) -> u64 {
-        self.space().process.machinery().machine.executed
+        let machine = &self.space().process.machinery().machine;
+        machine.executed - machine.repeated
     }
 }

@@ -8,9 +8,9 @@ use crate::{Access, Memory};
 const LONGEST_BLOCK: usize = 64;
 /// Beyond this the cache starts afresh. It bounds the memory that hostile code can take.
 const MOST_OPS: usize = 1 << 19;
-const RECENT_BLOCKS: usize = 1 << 12;
+const RECENT_BLOCKS: usize = 1 << 15;
 
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Debug, Default)]
 struct Block {
     address: u32,
     first: u32,
@@ -32,13 +32,14 @@ pub(crate) struct Cache {
 impl Default for Cache {
     fn default() -> Self {
         let (ops, blocks, changeable) = Default::default();
-        Self { ops, blocks, changeable, recent: Box::new([Block::default(); RECENT_BLOCKS]) }
+        let recent = vec![Block::default(); RECENT_BLOCKS].try_into().expect("the length is that of the array");
+        Self { ops, blocks, changeable, recent }
     }
 }
 
 #[inline(always)]
 fn place(address: u32) -> usize {
-    (address ^ address >> 12) as usize % RECENT_BLOCKS
+    (address ^ address >> 15) as usize % RECENT_BLOCKS
 }
 
 fn is_changeable(memory: &Memory, address: u32, length: usize) -> bool {
@@ -49,8 +50,9 @@ fn is_changeable(memory: &Memory, address: u32, length: usize) -> bool {
 impl Cache {
     pub(crate) fn clear(&mut self) {
         self.ops.clear();
-        self.blocks.clear();
-        self.recent.fill(Block::default());
+        for (address, _) in self.blocks.drain() {
+            self.recent[place(address)] = Block::default();
+        }
     }
 
     /// The instructions to run at `address`. There are none where there is no code.

@@ -19,6 +19,8 @@ pub struct Machine {
     pub memory: Memory,
     /// How many instructions have been executed. Each round of a repeated one counts.
     pub executed: u64,
+    /// How many of those were further rounds of a repeated instruction.
+    pub repeated: u64,
     pub(crate) limit: u64,
     cache: Option<Box<Cache>>,
 }
@@ -206,6 +208,8 @@ impl Machine {
                 let common = self.target(op) & self.value(op);
                 self.registers.flags.logic(Byte, common);
             }
+            Form::LoadFloat => self.load_single(op)?,
+            Form::PopFloat => self.pop_single(op)?,
             Form::Nothing => {}
             Form::SetIf => self.set(op, 0, self.holds(op).into())?,
             Form::MoveIf => {

@@ -198,6 +198,12 @@ impl Memory {
         Ok(&self.frames[place.ok_or(Trap::Read(address))?])
     }
 
+    /// These bytes, if they are writable and in one page.
+    pub(crate) fn within_page(&mut self, address: u32, size: u32) -> Option<&mut [u8]> {
+        let place = self.locate(address, size.min(PAGE_SIZE + 1) as usize, Access::WRITE.bits().into())?;
+        self.frames.get_mut(place)
+    }
+
     /// Fills `bytes` from memory.
     pub fn read_into(&self, mut address: u32, mut bytes: &mut [u8]) -> Result<(), Trap> {
         while !bytes.is_empty() {

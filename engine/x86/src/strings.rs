@@ -10,6 +10,9 @@ use crate::{Machine, Trap};
 impl Machine {
     #[inline(never)]
     pub(crate) fn string(&mut self, op: &Op) -> Step {
+        if op.mnemonic == Stosd && op.repeat != Repeat::Once && self.fill_at_once() {
+            return Ok(());
+        }
         match op.mnemonic {
             Movsb | Movsw | Movsd => self.repeat(op, [true, true], |machine, [from, to]| {
                 let width = op.width_of(Operand::Memory);
@@ -30,6 +33,20 @@ impl Machine {
             }),
             other => Err(refusal(other)),
         }
+    }
+
+    /// Does a `rep stosd` that stays in one page, as compiled code clears its structures with it.
+    fn fill_at_once(&mut self) -> bool {
+        let [value, count, start] = [Eax, Ecx, Edi].map(|register| self.registers[register]);
+        let Some(further) = count.checked_sub(1).map(u64::from) else { return true };
+        let may = !self.registers.flags.direction && self.executed + further <= self.limit;
+        let Some(bytes) = self.memory.within_page(start, count.saturating_mul(4)).filter(|_| may) else {
+            return false;
+        };
+        bytes.as_chunks_mut().0.fill(value.to_le_bytes());
+        (self.registers[Ecx], self.registers[Edi]) = (0, start.wrapping_add(4 * count));
+        (self.executed, self.repeated) = (self.executed + further, self.repeated + further);
+        true
     }
 
     /// Runs `round` on ESI and EDI, and moves those that it `uses`. It gives what to compare.
@@ -61,6 +78,7 @@ impl Machine {
                 return Err(Trap::Exhausted);
             }
             self.executed += 1;
+            self.repeated += 1;
         }
         Ok(())
     }

@@ -101,6 +101,24 @@ impl Machine {
         Ok(())
     }
 
+    /// The commonest form of `fld`.
+    #[inline(always)]
+    pub(crate) fn load_single(&mut self, op: &Op) -> Step {
+        let value = float::widen(u32::from_le_bytes(self.load(op)?));
+        let value = self.registers.x87.quiet(value);
+        self.registers.x87.push(value);
+        Ok(())
+    }
+
+    /// The commonest form of `fstp`.
+    #[inline(always)]
+    pub(crate) fn pop_single(&mut self, op: &Op) -> Step {
+        let value = self.registers.pop_float();
+        let x87 = &mut self.registers.x87;
+        let bits = x87.rounding().narrow(x87.quiet(value));
+        self.store(op, bits.to_le_bytes())
+    }
+
     #[inline(always)]
     fn load_float(&mut self, op: &Op) -> Step {
         let number = match (op.operands[0], op.size) {
