@@ -14,7 +14,8 @@ fn a_dll_is_checked_by_itself_and_against_a_level() {
     assert_eq!(report["refused_imports"], serde_json::json!(["abort"]));
     assert_eq!(report["names"][1], serde_json::json!({"kind": "object", "name": "Box"}));
     assert!(report["instructions"].as_u64().unwrap() > 50);
-    let report = scratch.adit(&["script", "check", "adit.dll", "adit.mn3", "--json"]).exits(1).json();
+    let report =
+        scratch.adit(&["script", "check", "adit.dll", "adit.mn3", "--json"]).exits(1).json();
     assert_eq!(report["missing_names"][0]["name"], "Gone");
 
     scratch.write("cut.dll", &DLL[..1100]);
@@ -26,7 +27,11 @@ fn the_log_says_which_script_runs() {
     let scratch = Scratch::new();
     scratch.write("any.dll", DLL);
     scratch.write("short.flight", "adit-flight 1\nwait 0.1");
-    let play = |more: &[&str]| scratch.adit(&[&["play", "--headless", "--input", "short.flight"], more].concat());
-    play(&["--script", "any.dll"]).exits(0).says("running the Windows module any.dll in the sandbox");
+    let play = |more: &[&str]| {
+        scratch.adit(&[&["play", "--headless", "--input", "short.flight"], more].concat())
+    };
+    play(&["--script", "any.dll"])
+        .exits(0)
+        .says("running the Windows module any.dll in the sandbox");
     play(&["--script", "any.dll", "--no-dlls"]).exits(2).says("any.dll: DLLs are turned off");
 }

@@ -39,7 +39,7 @@ pub(crate) fn fault(bytes: &[u8]) -> Option<String> {
 pub(crate) fn foreign(head: &[u8]) -> Option<String> {
     let what = match FileKind::of(head) {
         FileKind::WindowsBinary if is_32_bit_windows(head).unwrap_or(false) => {
-            "a 32-bit Windows DLL, which only the original game can run"
+            return Some("it is a 32-bit Windows DLL, which --script runs in a sandbox".to_owned());
         }
         FileKind::WindowsBinary => "a Windows DLL, which Adit cannot run",
         FileKind::Elf if !is_x86_64_elf(head) => "a library for another processor than x86-64",

@@ -44,9 +44,11 @@ fn world() -> World {
     builder.start(Vec3::ZERO);
     for number in 0..OBJECTS {
         let position = vec3(number as f32 * 10.0 - 560.0, 50.0, 0.0);
-        builder.object(ObjectType::CLUTTER, "Crate", position).name = format!("Crate{number}").as_str().into();
+        builder.object(ObjectType::CLUTTER, "Crate", position).name =
+            format!("Crate{number}").as_str().into();
     }
-    World::new(builder.build().unwrap().into(), GameData::empty().into(), &Default::default()).unwrap()
+    World::new(builder.build().unwrap().into(), GameData::empty().into(), &Default::default())
+        .unwrap()
 }
 
 /// Rules that test flags, variables and an object each frame, and more that wait for a collision.
@@ -78,18 +80,27 @@ fn start(file: &File, world: &mut World) -> (Sandbox, Rc<Osiris>) {
 
 fn main() {
     let (folder, source, fresh) = (tempfile::tempdir().unwrap(), source(), world());
-    println!("build         size  start  instructions a frame  frame  million a second (targets: 20 ms, 100)");
+    println!(
+        "build         size  start  instructions a frame  frame  million a second (targets: 20 ms, 100)"
+    );
     for (toolchain, level) in [(Toolchain::MinGw, "-O0"), (Toolchain::Clang, "-O0")] {
         let Ok(compiler) = Compiler::for_game(toolchain) else { continue };
         let path = folder.path().join("bench.dll");
-        std::fs::write(&path, compiler.with_options([level]).build("bench.cpp", &source).unwrap().value).unwrap();
+        std::fs::write(
+            &path,
+            compiler.with_options([level]).build("bench.cpp", &source).unwrap().value,
+        )
+        .unwrap();
         let file = File::open(&path).unwrap();
         let worlds = vec![fresh.clone(); STARTS as usize];
-        let starting = time(|| worlds.into_iter().for_each(|mut world| drop(start(&file, &mut world)))) / STARTS;
+        let starting =
+            time(|| worlds.into_iter().for_each(|mut world| drop(start(&file, &mut world))))
+                / STARTS;
 
         let mut world = fresh.clone();
         let (sandbox, host) = start(&file, &mut world);
-        let receivers: Vec<_> = world.objects().map(|object| Receiver::Object(object.handle())).collect();
+        let receivers: Vec<_> =
+            world.objects().map(|object| Receiver::Object(object.handle())).collect();
         let before = sandbox.instructions();
         let running = time(|| {
             for to in (0..FRAMES).flat_map(|_| &receivers) {

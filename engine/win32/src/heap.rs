@@ -42,7 +42,9 @@ impl Heap {
     pub(crate) fn checked(mut self) -> Option<Self> {
         let mut end = HEAP.start;
         for (&address, block) in &self.blocks {
-            let gap = address.checked_sub(end).filter(|_| HEAP.contains(&address) && block.size <= MOST_HEAP)?;
+            let gap = address
+                .checked_sub(end)
+                .filter(|_| HEAP.contains(&address) && block.size <= MOST_HEAP)?;
             self.gaps.extend((gap != 0).then_some((gap, end)));
             end = address + room_for(block.size);
         }
@@ -75,7 +77,8 @@ impl Heap {
             None => {
                 let address = self.end_before(HEAP.end);
                 let needed = (address + room - HEAP.start).next_multiple_of(GRANULE);
-                let more = Some(needed.saturating_sub(self.mapped)).filter(|more| *more <= self.unused())?;
+                let more = Some(needed.saturating_sub(self.mapped))
+                    .filter(|more| *more <= self.unused())?;
                 memory.map(HEAP.start + self.mapped, more, Access::READ | Access::WRITE).ok()?;
                 self.mapped += more;
                 address
@@ -98,7 +101,9 @@ impl Heap {
         if room > old_room {
             return false;
         }
-        if let Some((&next, _)) = self.blocks.range(address + 1..).next().filter(|_| room < old_room) {
+        if let Some((&next, _)) =
+            self.blocks.range(address + 1..).next().filter(|_| room < old_room)
+        {
             self.gaps.remove(&(next - address - old_room, address + old_room));
             self.gaps.insert((next - address - room, address + room));
         }
@@ -122,13 +127,21 @@ impl Heap {
     /// Frees all of an owner's blocks, and gives the number of blocks that it looked at.
     pub(crate) fn free_all(&mut self, owner: u32) -> usize {
         let owned = self.blocks.iter().filter(|(_, block)| block.owner == owner);
-        let (owned, count): (Vec<_>, _) = (owned.map(|(address, _)| *address).collect(), self.blocks.len());
+        let (owned, count): (Vec<_>, _) =
+            (owned.map(|(address, _)| *address).collect(), self.blocks.len());
         owned.into_iter().for_each(|address| _ = self.free(address));
         count
     }
 
-    pub(crate) fn reserve(&mut self, memory: &mut Memory, size: u32, access: Access) -> Option<u32> {
-        let size = size.checked_next_multiple_of(GRANULE).filter(|size| (1..=self.unused()).contains(size))?;
+    pub(crate) fn reserve(
+        &mut self,
+        memory: &mut Memory,
+        size: u32,
+        access: Access,
+    ) -> Option<u32> {
+        let size = size
+            .checked_next_multiple_of(GRANULE)
+            .filter(|size| (1..=self.unused()).contains(size))?;
         let mut address = REGIONS.start;
         for (&start, &length) in &self.regions {
             if start >= address + size {
@@ -171,8 +184,12 @@ mod tests {
         for _ in 0..2000 {
             let size = random.u32(..300);
             match random.u8(..5) {
-                0 | 1 if !live.is_empty() => assert!(heap.free(live.swap_remove(random.usize(..live.len())))),
-                2 if !live.is_empty() => _ = heap.resize(&mut memory, live[random.usize(..live.len())], size),
+                0 | 1 if !live.is_empty() => {
+                    assert!(heap.free(live.swap_remove(random.usize(..live.len()))))
+                }
+                2 if !live.is_empty() => {
+                    _ = heap.resize(&mut memory, live[random.usize(..live.len())], size)
+                }
                 _ => live.push(heap.allocate(&mut memory, PROCESS_HEAP, size).unwrap()),
             }
             let saved = Heap { gaps: BTreeSet::new(), ..heap.clone() };

@@ -64,10 +64,12 @@ impl Image {
         if !file.starts_with(b"MZ") {
             return Err(FileKind::mismatch(file, "a Windows DLL"));
         }
-        let mut offset: u64 = ImageDosHeader::parse(file).map_err(invalid)?.nt_headers_offset().into();
+        let mut offset: u64 =
+            ImageDosHeader::parse(file).map_err(invalid)?.nt_headers_offset().into();
         check_machine(file, offset as usize).within(|| "headers")?;
         let (headers, directories) = ImageNtHeaders32::parse(file, &mut offset).map_err(invalid)?;
-        let (flags, optional) = (headers.file_header.characteristics.get(LE), &headers.optional_header);
+        let (flags, optional) =
+            (headers.file_header.characteristics.get(LE), &headers.optional_header);
         if flags.0 & pe::IMAGE_FILE_DLL.0 == 0 {
             return Err(unsupported("it is a Windows program, not a DLL"));
         }
@@ -87,11 +89,14 @@ impl Image {
             thread_directory: None,
             fingerprint: crc32fast::hash(file),
         };
-        let head = (optional.size_of_headers.get(LE) as usize).min(file.len()).min(image.bytes.len());
+        let head =
+            (optional.size_of_headers.get(LE) as usize).min(file.len()).min(image.bytes.len());
         image.bytes[..head].copy_from_slice(&file[..head]);
         let mut unused = 2 * image.bytes.len();
         for section in headers.sections(file, offset).map_err(invalid)?.iter() {
-            let size = image.place(section, file).within(|| format!("section {}", name(section.raw_name())))?;
+            let size = image
+                .place(section, file)
+                .within(|| format!("section {}", name(section.raw_name())))?;
             unused = unused.checked_sub(size).ok_or_else(|| invalid("its sections overlap"))?;
         }
         let directory = |number| directories.get(number).map(|entry| entry.address_range());
@@ -102,7 +107,9 @@ impl Image {
             image.imports = imports(&image.bytes, start).within(|| "imports")?;
         }
         image.relocations = match directory(pe::IMAGE_DIRECTORY_ENTRY_BASERELOC) {
-            Some((start, size)) => Some(relocations(&image.bytes, start, size).within(|| "relocations")?),
+            Some((start, size)) => {
+                Some(relocations(&image.bytes, start, size).within(|| "relocations")?)
+            }
             None => (flags.0 & pe::IMAGE_FILE_RELOCS_STRIPPED.0 == 0).then(Vec::new),
         };
         image.thread_directory = directory(pe::IMAGE_DIRECTORY_ENTRY_TLS).map(|range| range.0);
@@ -131,7 +138,8 @@ impl Image {
 
     /// The place of a `stdcall` function, under any of the names that compilers give one.
     pub(crate) fn function(&self, name: &str, argument_bytes: u32) -> Option<u32> {
-        let names = [format!("_{name}@{argument_bytes}"), name.into(), format!("{name}@{argument_bytes}")];
+        let names =
+            [format!("_{name}@{argument_bytes}"), name.into(), format!("{name}@{argument_bytes}")];
         names.iter().find_map(|name| Some(self.exports.iter().find(|export| export.0 == *name)?.1))
     }
 
@@ -152,14 +160,21 @@ impl Image {
         let (flags, page) = (section.characteristics.get(LE).0, PAGE_SIZE as usize);
         for rights in &mut self.page_rights[start / page..(start + size).div_ceil(page)] {
             rights.insert(if flags & CODE != 0 { Access::EXECUTE } else { Access::READ });
-            rights.insert(if flags & pe::IMAGE_SCN_MEM_WRITE.0 != 0 { Access::WRITE } else { Access::READ });
+            rights.insert(if flags & pe::IMAGE_SCN_MEM_WRITE.0 != 0 {
+                Access::WRITE
+            } else {
+                Access::READ
+            });
         }
         Ok(size)
     }
 }
 
 pub(crate) fn too_large(size: u64) -> Error {
-    unsupported(format!("it takes {size} bytes, and a module may take {} MiB", LARGEST_MODULE >> 20))
+    unsupported(format!(
+        "it takes {size} bytes, and a module may take {} MiB",
+        LARGEST_MODULE >> 20
+    ))
 }
 
 fn check_machine(file: &[u8], offset: usize) -> Result<()> {
@@ -169,18 +184,23 @@ fn check_machine(file: &[u8], offset: usize) -> Result<()> {
     }
     match pe::Machine(header.u16()?) {
         pe::IMAGE_FILE_MACHINE_I386 => Ok(()),
-        pe::IMAGE_FILE_MACHINE_AMD64 => Err(unsupported("it is a 64-bit DLL, and the game's modules are 32-bit")),
+        pe::IMAGE_FILE_MACHINE_AMD64 => {
+            Err(unsupported("it is a 64-bit DLL, and the game's modules are 32-bit"))
+        }
         other => Err(unsupported(format!("it is for the processor {:#x}, not for x86", other.0))),
     }
 }
 
 fn exports(image: &[u8], start: u32, size: u32) -> Result<Vec<(String, u32)>> {
     // The names may lie beyond the directory's stated size.
-    let table = ExportTable::parse(image.get(start as usize..).unwrap_or_default(), start).map_err(invalid)?;
+    let table = ExportTable::parse(image.get(start as usize..).unwrap_or_default(), start)
+        .map_err(invalid)?;
     let mut exports = Vec::new();
     for (pointer, index) in table.name_iter().take(MOST_NAMES) {
         let place = table.address_by_index(index).map_err(invalid)?;
-        let text = image.get(pointer as usize..).ok_or_else(|| invalid("a name lies outside the image"))?;
+        let text = image
+            .get(pointer as usize..)
+            .ok_or_else(|| invalid("a name lies outside the image"))?;
         // One that points into the directory stands for a function of another library.
         if place.wrapping_sub(start) >= size {
             let length = text.iter().take(LONGEST_NAME).take_while(|byte| **byte != 0).count();
@@ -195,7 +215,9 @@ fn imports(image: &[u8], start: u32) -> Result<Vec<(Import, u32)>> {
     let (mut imports, mut libraries) = (Vec::new(), table.descriptors().map_err(invalid)?);
     let mut unused = LARGEST_MODULE as usize;
     let mut counted = |bytes: &[u8]| {
-        unused = unused.checked_sub(bytes.len().max(LONGEST_NAME)).ok_or_else(|| invalid("there are too many"))?;
+        unused = unused
+            .checked_sub(bytes.len().max(LONGEST_NAME))
+            .ok_or_else(|| invalid("there are too many"))?;
         Ok::<_, Error>(name(bytes))
     };
     // As for Windows, a library with no name ends the list.
@@ -220,14 +242,17 @@ fn imports(image: &[u8], start: u32) -> Result<Vec<(Import, u32)>> {
 fn relocations(image: &[u8], start: u32, size: u32) -> Result<Vec<u32>> {
     const BLOCK_HEADER: usize = 8;
     let rest = image.get(start as usize..).unwrap_or_default();
-    let (mut places, mut table) = (Vec::new(), Reader::at_offset(rest, start as usize).take(size as usize)?);
+    let (mut places, mut table) =
+        (Vec::new(), Reader::at_offset(rest, start as usize).take(size as usize)?);
     while table.remaining() >= BLOCK_HEADER {
         let page = table.u32()?;
         let Some(size) = (table.u32()? as usize).checked_sub(BLOCK_HEADER) else { break };
         for entry in table.bytes(size)?.as_chunks().0.iter().copied().map(u16::from_le_bytes) {
             match pe::BaseRelocationType(entry >> 12) {
                 pe::IMAGE_REL_BASED_ABSOLUTE => {}
-                pe::IMAGE_REL_BASED_HIGHLOW => places.push(within(image, page.saturating_add((entry & 0xFFF).into()))?),
+                pe::IMAGE_REL_BASED_HIGHLOW => {
+                    places.push(within(image, page.saturating_add((entry & 0xFFF).into()))?)
+                }
                 other => return Err(unsupported(format!("the type {} is not supported", other.0))),
             }
         }
@@ -238,5 +263,6 @@ fn relocations(image: &[u8], start: u32, size: u32) -> Result<Vec<u32>> {
 /// `place`, if an address can be written there.
 fn within(image: &[u8], place: u32) -> Result<u32> {
     let fits = place as usize <= image.len() - 4;
-    fits.then_some(place).ok_or_else(|| invalid(format!("the place {place:#x} lies outside the image")))
+    fits.then_some(place)
+        .ok_or_else(|| invalid(format!("the place {place:#x} lies outside the image")))
 }

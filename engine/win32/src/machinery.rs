@@ -116,22 +116,38 @@ impl Machinery {
         self.machine.memory.map(base, size, Access::READ)?;
         self.images.insert(name.clone(), image.clone());
         let (thread_slot, stopped) = (None, None);
-        self.state.placed.push(Placed { name: name.clone(), base, size, fingerprint, thread_slot, stopped });
+        self.state.placed.push(Placed {
+            name: name.clone(),
+            base,
+            size,
+            fingerprint,
+            thread_slot,
+            stopped,
+        });
         self.link(&name, base, image).inspect_err(|_| self.unload(&name)).map(|()| name)
     }
 
     fn base_for(&self, image: &Image) -> Outcome<u32> {
         let (placed, size) = (&self.state.placed, image.size());
         if placed.iter().map(|placed| placed.size).sum::<u32>() + size > ALL_IMAGES {
-            return Err(format!("a level's modules may take {} MiB together", ALL_IMAGES >> 20).into());
+            return Err(
+                format!("a level's modules may take {} MiB together", ALL_IMAGES >> 20).into()
+            );
         }
         let is_free = |base: &u32| {
-            let overlaps = |taken: Range<u32>| *base < taken.end && taken.start < base.saturating_add(size);
-            base.is_multiple_of(PAGE_SIZE) && !RESERVED.into_iter().chain(placed.iter().map(Placed::range)).any(overlaps)
+            let overlaps =
+                |taken: Range<u32>| *base < taken.end && taken.start < base.saturating_add(size);
+            base.is_multiple_of(PAGE_SIZE)
+                && !RESERVED.into_iter().chain(placed.iter().map(Placed::range)).any(overlaps)
         };
         let others = IMAGES.step_by(GRANULE as usize).take_while(|_| image.relocations.is_some());
         let base = [image.preferred_base].into_iter().chain(others).find(is_free);
-        Ok(base.ok_or_else(|| format!("it has no relocations, and its address {:#010x} is taken", image.preferred_base))?)
+        Ok(base.ok_or_else(|| {
+            format!(
+                "it has no relocations, and its address {:#010x} is taken",
+                image.preferred_base
+            )
+        })?)
     }
 
     fn link(&mut self, name: &str, base: u32, image: &Image) -> Outcome {
@@ -147,14 +163,17 @@ impl Machinery {
                 self.functions.push(function);
                 self.functions.len() as u32 - 1
             });
-            let gate = Some(IMPORT_GATES.start + number * GATE_SIZE).filter(|gate| IMPORT_GATES.contains(gate));
+            let gate = Some(IMPORT_GATES.start + number * GATE_SIZE)
+                .filter(|gate| IMPORT_GATES.contains(gate));
             let address = match function.map(|function| function.behaviour) {
                 Some(Behaviour::Data(address)) => address,
                 _ => gate.ok_or("the level's modules have too many imports")?,
             };
             self.machine.memory.patch(base + place, &address.to_le_bytes())?;
         }
-        image.thread_directory.map_or(Ok(()), |place| self.give_thread_data(name, base.saturating_add(place)))
+        image
+            .thread_directory
+            .map_or(Ok(()), |place| self.give_thread_data(name, base.saturating_add(place)))
     }
 
     /// The directory's callbacks are not needed: they prepare for threads and their ends.
@@ -162,9 +181,12 @@ impl Machinery {
         let field = |number: u32| self.machine.memory.read_u32(directory.wrapping_add(4 * number));
         let (start, end, index, zeros) = (field(0)?, field(1)?, field(2)?, field(4)?);
         let template = self.peek(start, end.saturating_sub(start))?;
-        let is_free = |slot: &u32| self.state.placed.iter().all(|placed| placed.thread_slot != Some(*slot));
+        let is_free =
+            |slot: &u32| self.state.placed.iter().all(|placed| placed.thread_slot != Some(*slot));
         let slot = THREAD_DATA.step_by(4).find(is_free).ok_or("too many modules are loaded")?;
-        let block = self.allocate(slot, zeros.saturating_add(template.len() as u32)).ok_or("its memory is full")?;
+        let block = self
+            .allocate(slot, zeros.saturating_add(template.len() as u32))
+            .ok_or("its memory is full")?;
         self.placed(name).into_iter().for_each(|placed| placed.thread_slot = Some(slot));
         self.machine.memory.write_from(block, &template)?;
         self.machine.memory.write_u32(slot, block)?;
@@ -218,7 +240,8 @@ impl Machinery {
     pub(crate) fn bytes_before(&mut self, address: u32, end: u8, most: u32) -> Outcome<Vec<u8>> {
         let mut bytes = Vec::new();
         while bytes.len() < most as usize {
-            let page = self.machine.memory.rest_of_page(address.wrapping_add(bytes.len() as u32))?;
+            let page =
+                self.machine.memory.rest_of_page(address.wrapping_add(bytes.len() as u32))?;
             let page = &page[..page.len().min(most as usize - bytes.len())];
             let found = memchr::memchr(end, page);
             bytes.extend_from_slice(&page[..found.unwrap_or(page.len())]);
@@ -230,9 +253,13 @@ impl Machinery {
     }
 
     pub(crate) fn string(&mut self, address: u32, most: Option<u32>) -> Outcome<Vec<u8>> {
-        let string = self.bytes_before(address, 0, most.unwrap_or(u32::MAX).min(LONGEST_STRING + 1))?;
+        let string =
+            self.bytes_before(address, 0, most.unwrap_or(u32::MAX).min(LONGEST_STRING + 1))?;
         if string.len() > LONGEST_STRING as usize {
-            return Err(format!("the string at {address:#010x} is longer than {LONGEST_STRING} bytes").into());
+            return Err(format!(
+                "the string at {address:#010x} is longer than {LONGEST_STRING} bytes"
+            )
+            .into());
         }
         Ok(string)
     }

@@ -10,12 +10,12 @@ use adit_script::{Bytes, Context};
 use adit_vfs::names;
 use serde::{Deserialize, Serialize};
 
+use crate::Image;
 use crate::check::Lookup;
 use crate::machinery::Placed;
 use crate::process::{Returned, host_gate};
 use crate::space::{GAME, SavedSpace, Space};
 use crate::stop::Outcome;
-use crate::Image;
 
 const SAVE_MARK: &[u8] = b"adit x86";
 const SAVE_VERSION: u8 = 1;
@@ -61,7 +61,8 @@ impl Image {
 
     /// The first entry point that it would need to be a level's module, or a game module.
     pub(crate) fn lacks(&self, for_level: bool) -> Option<&'static str> {
-        let mut needed = EntryPoint::ALL.into_iter().filter(|entry| for_level || !entry.is_for_levels());
+        let mut needed =
+            EntryPoint::ALL.into_iter().filter(|entry| for_level || !entry.is_for_levels());
         needed.find(|entry| self.entry_point(*entry).is_none()).map(EntryPoint::name)
     }
 }
@@ -92,7 +93,14 @@ impl Dll {
     }
 
     /// Calls the function at a place of the image. If that fails, the module is stopped for good.
-    fn call(&self, cx: &mut Context, home: &Home, what: &str, place: u32, arguments: &[u32]) -> Result<u32, String> {
+    fn call(
+        &self,
+        cx: &mut Context,
+        home: &Home,
+        what: &str,
+        place: u32,
+        arguments: &[u32],
+    ) -> Result<u32, String> {
         let base = self.placed(|placed| placed.base).ok_or("it is not loaded")?;
         let process = &self.space.process;
         process.machinery().game_time = cx.world.time();
@@ -114,7 +122,13 @@ impl Dll {
         }
     }
 
-    fn serve(&self, cx: &mut Context, home: &Home, place: usize, arguments: u32) -> Outcome<Returned> {
+    fn serve(
+        &self,
+        cx: &mut Context,
+        home: &Home,
+        place: usize,
+        arguments: u32,
+    ) -> Outcome<Returned> {
         let function = adit_host::function_name(place).unwrap_or_default();
         // While the host unwinds events that ran away, calls do nothing, as for any script.
         if !adit_host::counts_its_own_work(place) && !cx.may_work() {
@@ -122,7 +136,8 @@ impl Dll {
         } else if matches!(function, "Scrpt_MemAlloc" | "OMMS_Attach") {
             self.space.sweep(cx.host);
         }
-        let answer = adit_host::call(place, cx, home, self, &mut Stack::new(self, arguments.into()));
+        let answer =
+            adit_host::call(place, cx, home, self, &mut Stack::new(self, arguments.into()));
         // An event that the call raised may have stopped this module.
         if let Some(why) = self.stopped() {
             return Err(why.into());
@@ -139,18 +154,30 @@ impl Dll {
     }
 
     fn note(&self, function: &str, arguments: u32, result: i32) -> Outcome {
-        let Some((lookups, kind)) = self.lookups.as_ref().and_then(|all| Some((all, Lookup::kind_for(function)?))) else {
+        let Some((lookups, kind)) =
+            self.lookups.as_ref().and_then(|all| Some((all, Lookup::kind_for(function)?)))
+        else {
             return Ok(());
         };
         let mut machinery = self.space.process.machinery();
         let address = machinery.machine.memory.read_u32(arguments)?;
         let name = if address == 0 { Vec::new() } else { machinery.string(address, Some(255))? };
-        lookups.borrow_mut().push(Lookup { kind, name: text::decode_name(&name).into_owned(), is_found: result != -1 });
+        lookups.borrow_mut().push(Lookup {
+            kind,
+            name: text::decode_name(&name).into_owned(),
+            is_found: result != -1,
+        });
         Ok(())
     }
 
-    fn call_own_entry_point(&self, cx: &mut Context, home: &Home, reason: u32) -> Result<bool, String> {
-        let Some((place, base)) = self.image.entry_point.zip(self.placed(|placed| placed.base)) else {
+    fn call_own_entry_point(
+        &self,
+        cx: &mut Context,
+        home: &Home,
+        reason: u32,
+    ) -> Result<bool, String> {
+        let Some((place, base)) = self.image.entry_point.zip(self.placed(|placed| placed.base))
+        else {
             return Ok(true);
         };
         Ok(self.call(cx, home, "its entry point", place, &[base, reason, 0])? != 0)
@@ -160,7 +187,8 @@ impl Dll {
     fn connect(&self, cx: &mut Context, home: &Home) -> Result<(), String> {
         const NAME: &str = "AditConnect";
         let Some(place) = self.image.function(NAME, 4) else { return Ok(()) };
-        let gates: Vec<_> = adit_host::BRIDGE.flat_map(|place| host_gate(place).to_le_bytes()).collect();
+        let gates: Vec<_> =
+            adit_host::BRIDGE.flat_map(|place| host_gate(place).to_le_bytes()).collect();
         let table = self.allocate(gates.len()).ok_or("its memory is full")?;
         self.write(table, &gates).map_err(|fault| fault.to_string())?;
         self.call(cx, home, NAME, place, &[table as u32]).map(drop)
@@ -189,13 +217,21 @@ impl Guest for Dll {
     fn read(&self, address: u64, into: &mut [u8]) -> Result<(), Fault> {
         let mut machinery = self.space.process.machinery();
         _ = machinery.charge(into.len() as u64 / 16);
-        machinery.machine.memory.read_into(narrow(address)?, into).map_err(|trap| Fault::new(trap.to_string()))
+        machinery
+            .machine
+            .memory
+            .read_into(narrow(address)?, into)
+            .map_err(|trap| Fault::new(trap.to_string()))
     }
 
     fn write(&self, address: u64, bytes: &[u8]) -> Result<(), Fault> {
         let mut machinery = self.space.process.machinery();
         _ = machinery.charge(bytes.len() as u64 / 16);
-        machinery.machine.memory.write_from(narrow(address)?, bytes).map_err(|trap| Fault::new(trap.to_string()))
+        machinery
+            .machine
+            .memory
+            .write_from(narrow(address)?, bytes)
+            .map_err(|trap| Fault::new(trap.to_string()))
     }
 
     fn place(&self, bytes: &Bytes) -> Option<u64> {
@@ -220,16 +256,27 @@ impl Machine for Dll {
         self.entry_points[entry as usize].is_some()
     }
 
-    fn enter(&self, cx: &mut Context, home: &Home, entry: EntryPoint, given: &[u64]) -> Result<u64, String> {
+    fn enter(
+        &self,
+        cx: &mut Context,
+        home: &Home,
+        entry: EntryPoint,
+        given: &[u64],
+    ) -> Result<u64, String> {
         let place = self.entry_points[entry as usize].ok_or("it lacks an entry point")?;
         let mut arguments = [0; 4];
         arguments.iter_mut().zip(given).for_each(|(word, given)| *word = *given as u32);
         if let (EntryPoint::Event | EntryPoint::Destroy, [_, token, ..]) = (entry, given) {
             let (token, mut instances) = (*token as usize, self.instances.borrow_mut());
-            let address = if entry == EntryPoint::Event { instances.get(&token).copied() } else { instances.remove(&token) };
+            let address = if entry == EntryPoint::Event {
+                instances.get(&token).copied()
+            } else {
+                instances.remove(&token)
+            };
             arguments[1] = address.unwrap_or(0);
         }
-        let result = self.call(cx, home, entry.name(), place, &arguments[..entry.argument_count()])?;
+        let result =
+            self.call(cx, home, entry.name(), place, &arguments[..entry.argument_count()])?;
         self.is_initialised.set(true);
         if entry != EntryPoint::Create || result == 0 {
             return Ok(result.into());
@@ -240,11 +287,16 @@ impl Machine for Dll {
     }
 
     fn start(&self, cx: &mut Context, home: &Home) -> Result<(), String> {
-        let loaded = self.space.process.machinery().load(&names::fold(home.file().name()), &self.image);
+        let loaded =
+            self.space.process.machinery().load(&names::fold(home.file().name()), &self.image);
         let name = loaded.map_err(|stop| stop.message)?;
         self.name.set(name).map_err(|_| "it has been started before")?;
         self.has_attached.set(self.call_own_entry_point(cx, home, ATTACH)?);
-        if self.has_attached.get() { self.connect(cx, home) } else { Err("its entry point refuses to start".into()) }
+        if self.has_attached.get() {
+            self.connect(cx, home)
+        } else {
+            Err("its entry point refuses to start".into())
+        }
     }
 
     fn stop(&self, cx: &mut Context, home: &Home) {
@@ -265,7 +317,11 @@ impl Machine for Dll {
 
     fn save(&self, cx: &Context, out: &mut Writer) {
         let address = |token| self.instances.borrow().get(&token).copied().unwrap_or(0);
-        let saved = Saved { instances: self.tokens(cx).map(address).collect(), stopped: self.stopped(), space: self.space.take_unwritten() };
+        let saved = Saved {
+            instances: self.tokens(cx).map(address).collect(),
+            stopped: self.stopped(),
+            space: self.space.take_unwritten(),
+        };
         let bytes = rmp_serde::to_vec_named(&saved).expect("plain data can be written to memory");
         out.bytes(&bytes);
         out.u32(bytes.len() as u32);
@@ -282,17 +338,23 @@ impl Machine for Dll {
         }
         let damaged = || saved.invalid("its memory is damaged");
         let (rest, size) = rest.split_last_chunk().ok_or_else(damaged)?;
-        let start = rest.len().checked_sub(u32::from_le_bytes(*size) as usize).ok_or_else(damaged)?;
-        let Saved { instances, stopped, space } = rmp_serde::from_slice(&rest[start..]).map_err(|_| damaged())?;
+        let start =
+            rest.len().checked_sub(u32::from_le_bytes(*size) as usize).ok_or_else(damaged)?;
+        let Saved { instances, stopped, space } =
+            rmp_serde::from_slice(&rest[start..]).map_err(|_| damaged())?;
         if let Some(why) = stopped {
             let name = self.name.get().map_or("", String::as_str);
-            cx.report_stopped(&format!("{name} was stopped before the game was saved: {}", text::printable(&why)));
+            cx.report_stopped(&format!(
+                "{name} was stopped before the game was saved: {}",
+                text::printable(&why)
+            ));
             self.placed(|placed| placed.stopped = Some(why));
         }
         if let Some(space) = space {
             self.space.begin_restore(cx.host, space).ok_or_else(damaged)?;
         }
-        self.restored.replace(self.space.is_changing().then(|| self.tokens(cx).zip(instances).collect()));
+        self.restored
+            .replace(self.space.is_changing().then(|| self.tokens(cx).zip(instances).collect()));
         Ok(())
     }
 
@@ -307,7 +369,14 @@ impl Machine for Dll {
 impl Drop for Dll {
     /// One that failed to start is never told to stop.
     fn drop(&mut self) {
-        if self.space.process.machinery().images.values().any(|image| Rc::ptr_eq(image, &self.image)) {
+        if self
+            .space
+            .process
+            .machinery()
+            .images
+            .values()
+            .any(|image| Rc::ptr_eq(image, &self.image))
+        {
             self.unload();
         }
     }

@@ -59,7 +59,10 @@ impl Process {
                 machinery.limit = machinery.machine.executed + MOST_INSTRUCTIONS;
                 self.host_calls.set(0);
             }
-            (machinery.machine.registers.clone(), machinery.limit.saturating_sub(machinery.machine.executed))
+            (
+                machinery.machine.registers.clone(),
+                machinery.limit.saturating_sub(machinery.machine.executed),
+            )
         };
         let host_calls = self.host_calls.get();
         self.depth.set(depth + 1);
@@ -96,7 +99,9 @@ impl Process {
             drop(machinery);
             let served = match HOST_GATES.contains(&gate) {
                 true => self.serve_game(gate, arguments, serve).map(|result| (result, 0)),
-                false => self.serve_system(gate, Call { process: self, serve, next: arguments, caller }),
+                false => {
+                    self.serve_system(gate, Call { process: self, serve, next: arguments, caller })
+                }
             };
             let mut machinery = self.machinery();
             let (result, removed) = served.map_err(|stop| machinery.blame(stop, caller))?;
@@ -105,7 +110,8 @@ impl Process {
                 Returned::Word(word) => registers[Register::Eax] = word,
                 Returned::Float(number) => registers.push_float(number),
             }
-            (registers.eip, registers[Register::Esp]) = (caller, arguments.wrapping_add(4 * removed));
+            (registers.eip, registers[Register::Esp]) =
+                (caller, arguments.wrapping_add(4 * removed));
         }
     }
 
@@ -122,13 +128,15 @@ impl Process {
         let number = (gate.wrapping_sub(IMPORT_GATES.start) / GATE_SIZE) as usize;
         let function = *self.machinery().functions.get(number).ok_or(Trap::Execute(gate))?;
         self.machinery().charge(CALL_COST)?;
-        let result = function.ok_or_else(|| "the sandbox refuses that".into()).and_then(|function| {
-            Ok((Returned::Word(function.behaviour.carry_out(&mut call)?), function.removes))
-        });
+        let result =
+            function.ok_or_else(|| "the sandbox refuses that".into()).and_then(|function| {
+                Ok((Returned::Word(function.behaviour.carry_out(&mut call)?), function.removes))
+            });
         result.map_err(|mut stop: Stop| {
             let import = &self.machinery().state.imports[number];
             if !stop.has_place {
-                stop.message = format!("it calls {} of {}, and {}", import.name, import.library, stop.message);
+                stop.message =
+                    format!("it calls {} of {}, and {}", import.name, import.library, stop.message);
             }
             stop
         })
@@ -138,13 +146,20 @@ impl Process {
 impl Machinery {
     /// An address, and where that is in the module's file, for whoever opens it in a debugger.
     fn place(&self, address: u32) -> String {
-        let within = |placed: &crate::machinery::Placed| format!(" ({}+{:#x})", placed.name, address - placed.base);
+        let within = |placed: &crate::machinery::Placed| {
+            format!(" ({}+{:#x})", placed.name, address - placed.base)
+        };
         format!("{address:#010x}{}", self.image_at(address).map(within).unwrap_or_default())
     }
 
     fn explain(&self, fault: &Fault) -> Stop {
-        let bytes = if fault.bytes.is_empty() { String::new() } else { format!(": {}", fault.instruction()) };
-        let message = format!("{}, at {}{bytes}", stop::cause(fault.trap), self.place(fault.address));
+        let bytes = if fault.bytes.is_empty() {
+            String::new()
+        } else {
+            format!(": {}", fault.instruction())
+        };
+        let message =
+            format!("{}, at {}{bytes}", stop::cause(fault.trap), self.place(fault.address));
         Stop { message, has_place: true }
     }
 
@@ -154,8 +169,15 @@ impl Machinery {
             return stop;
         }
         let before = self.machine.memory.read::<6>(caller.wrapping_sub(6));
-        let bytes = before.map(|bytes| format!(" after the bytes {}", bytes.map(|byte| format!("{byte:02x}")).join(" ")));
-        let message = format!("{}; the call returns to {}{}", stop.message, self.place(caller), bytes.unwrap_or_default());
+        let bytes = before.map(|bytes| {
+            format!(" after the bytes {}", bytes.map(|byte| format!("{byte:02x}")).join(" "))
+        });
+        let message = format!(
+            "{}; the call returns to {}{}",
+            stop.message,
+            self.place(caller),
+            bytes.unwrap_or_default()
+        );
         Stop { message, has_place: true }
     }
 }

@@ -11,8 +11,11 @@ use crate::layout::{GATES, STACK, SYSTEM};
 use crate::machinery::{ALL_IMAGES, Machinery, Placed, State};
 use crate::{Image, Import, MOST_HEAP};
 
-const MOST_BYTES: u32 =
-    MOST_HEAP + ALL_IMAGES + (STACK.end - STACK.start) + (SYSTEM.end - SYSTEM.start) + (GATES.end - GATES.start);
+const MOST_BYTES: u32 = MOST_HEAP
+    + ALL_IMAGES
+    + (STACK.end - STACK.start)
+    + (SYSTEM.end - SYSTEM.start)
+    + (GATES.end - GATES.start);
 const PAGE: usize = PAGE_SIZE as usize;
 
 /// An address, its rights, and its bytes unless they are still those of its image, or zeros.
@@ -30,12 +33,15 @@ struct Fresh(Vec<(u32, Vec<u8>)>);
 
 impl Fresh {
     fn new(placed: &[Placed], images: &BTreeMap<String, Rc<Image>>) -> Self {
-        let fresh = |placed: &Placed| Some((placed.base, images.get(&placed.name)?.relocated(placed.base)));
+        let fresh =
+            |placed: &Placed| Some((placed.base, images.get(&placed.name)?.relocated(placed.base)));
         Self(placed.iter().filter_map(fresh).collect())
     }
 
     fn page(&self, address: u32) -> Option<&[u8]> {
-        self.0.iter().find_map(|(base, bytes)| bytes.get(address.checked_sub(*base)? as usize..)?.get(..PAGE))
+        self.0.iter().find_map(|(base, bytes)| {
+            bytes.get(address.checked_sub(*base)? as usize..)?.get(..PAGE)
+        })
     }
 }
 
@@ -53,7 +59,8 @@ impl Snapshot {
     /// The name of an image that is loaded now but was not when this was made, or differed.
     pub(crate) fn misfit(&self, now: &Machinery) -> Option<String> {
         let facts = |placed: &Placed| (placed.name.clone(), placed.fingerprint, placed.size);
-        let was_there = |placed: &&Placed| self.state.placed.iter().any(|then| facts(then) == facts(placed));
+        let was_there =
+            |placed: &&Placed| self.state.placed.iter().any(|then| facts(then) == facts(placed));
         now.state.placed.iter().find(|placed| !was_there(placed)).map(|placed| placed.name.clone())
     }
 
@@ -67,11 +74,14 @@ impl Snapshot {
             && executed < 1 << 62;
         is_sound.then_some(())?;
         state.heap = state.heap.checked()?;
-        let is_misfit = |placed: &Placed| now.images.get(&placed.name).is_some_and(|image| image.size() != placed.size);
+        let is_misfit = |placed: &Placed| {
+            now.images.get(&placed.name).is_some_and(|image| image.size() != placed.size)
+        };
         (!state.placed.iter().any(is_misfit)).then_some(())?;
         let fresh = Fresh::new(&state.placed, &now.images);
         let functions = state.imports.iter().map(Import::function).collect();
-        let mut revived = Machinery { state, functions, images: now.images.clone(), ..Machinery::default() };
+        let mut revived =
+            Machinery { state, functions, images: now.images.clone(), ..Machinery::default() };
         (revived.machine.executed, revived.lines_printed) = (executed, now.lines_printed);
         revived.prepare_registers();
         for (address, rights, bytes) in pages {
@@ -82,7 +92,10 @@ impl Snapshot {
         }
         // A module that stayed loaded with no object to serve is not loaded again.
         let names: Vec<_> = revived.state.placed.iter().map(|placed| placed.name.clone()).collect();
-        names.iter().filter(|name| !now.images.contains_key(*name)).for_each(|name| revived.unload(name));
+        names
+            .iter()
+            .filter(|name| !now.images.contains_key(*name))
+            .for_each(|name| revived.unload(name));
         Some(revived)
     }
 }

@@ -64,7 +64,10 @@ impl Space {
     pub(crate) fn copy_back(&self) {
         let machinery = self.process.machinery();
         for (bytes, address) in self.copies.borrow().values() {
-            machinery.peek(*address, bytes.size() as u32).iter().for_each(|copy| bytes.fill_from(copy));
+            machinery
+                .peek(*address, bytes.size() as u32)
+                .iter()
+                .for_each(|copy| bytes.fill_from(copy));
         }
     }
 

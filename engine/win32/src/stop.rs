@@ -33,9 +33,14 @@ pub(crate) fn cause(trap: Trap) -> String {
     use crate::layout::{GRANULE, STACK};
     match trap {
         Trap::Exhausted => {
-            format!("it ran {} million instructions without returning", crate::MOST_INSTRUCTIONS / 1_000_000)
+            format!(
+                "it ran {} million instructions without returning",
+                crate::MOST_INSTRUCTIONS / 1_000_000
+            )
         }
-        Trap::Read(address) | Trap::Write(address) if (STACK.start - GRANULE..STACK.start).contains(&address) => {
+        Trap::Read(address) | Trap::Write(address)
+            if (STACK.start - GRANULE..STACK.start).contains(&address) =>
+        {
             "its stack has overflowed".to_owned()
         }
         _ => trap.to_string(),

@@ -32,7 +32,9 @@ pub(crate) struct Cache {
 impl Default for Cache {
     fn default() -> Self {
         let (ops, blocks, changeable) = Default::default();
-        let recent = vec![Block::default(); RECENT_BLOCKS].try_into().expect("the length is that of the array");
+        let recent = vec![Block::default(); RECENT_BLOCKS]
+            .try_into()
+            .expect("the length is that of the array");
         Self { ops, blocks, changeable, recent }
     }
 }

@@ -200,7 +200,8 @@ impl Memory {
 
     /// These bytes, if they are writable and in one page.
     pub(crate) fn within_page(&mut self, address: u32, size: u32) -> Option<&mut [u8]> {
-        let place = self.locate(address, size.min(PAGE_SIZE + 1) as usize, Access::WRITE.bits().into())?;
+        let place =
+            self.locate(address, size.min(PAGE_SIZE + 1) as usize, Access::WRITE.bits().into())?;
         self.frames.get_mut(place)
     }
 

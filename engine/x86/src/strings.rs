@@ -40,7 +40,8 @@ impl Machine {
         let [value, count, start] = [Eax, Ecx, Edi].map(|register| self.registers[register]);
         let Some(further) = count.checked_sub(1).map(u64::from) else { return true };
         let may = !self.registers.flags.direction && self.executed + further <= self.limit;
-        let Some(bytes) = self.memory.within_page(start, count.saturating_mul(4)).filter(|_| may) else {
+        let Some(bytes) = self.memory.within_page(start, count.saturating_mul(4)).filter(|_| may)
+        else {
             return false;
         };
         bytes.as_chunks_mut().0.fill(value.to_le_bytes());

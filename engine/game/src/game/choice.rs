@@ -62,7 +62,9 @@ pub(super) fn found(loaded: &LoadedLevel, with_dlls: bool) -> Result<Vec<Candida
     if let Some(file) = dll.take_if(|_| !with_dlls) {
         log::info!("{file} is not run, as DLLs are turned off");
     }
-    let Some(file) = search.source()? else { return Ok(dll.map(Candidate::Dll).into_iter().collect()) };
+    let Some(file) = search.source()? else {
+        return Ok(dll.map(Candidate::Dll).into_iter().collect());
+    };
     let interpreter = match search.interpreter(&file) {
         Ok(interpreter) => interpreter,
         // A source that merely came with the level must not keep it from being played.
@@ -76,13 +78,19 @@ pub(super) fn found(loaded: &LoadedLevel, with_dlls: bool) -> Result<Vec<Candida
     let Some((dll, function)) = dll.zip(lacking) else {
         return Ok(vec![Candidate::Source(file, interpreter)]);
     };
-    log::info!("{file} calls {function}, which the engine cannot carry out, so its DLL is preferred");
+    log::info!(
+        "{file} calls {function}, which the engine cannot carry out, so its DLL is preferred"
+    );
     Ok(vec![Candidate::Dll(dll), Candidate::Source(file, interpreter)])
 }
 
 impl Candidate {
     /// Makes its module, and logs that it is the one that runs.
-    pub(super) fn module(self, loaded: &LoadedLevel, loaders: &Loaders) -> Result<Rc<dyn Module>, Error> {
+    pub(super) fn module(
+        self,
+        loaded: &LoadedLevel,
+        loaders: &Loaders,
+    ) -> Result<Rc<dyn Module>, Error> {
         match (self, &loaders.sandbox) {
             (Self::Source(file, interpreter), _) => {
                 describe(interpreter.program(), &file, loaded);
@@ -93,9 +101,10 @@ impl Candidate {
                 log::info!("running the Windows module {file} in the sandbox");
                 Ok(module)
             }
-            (Self::Dll(file), None) => {
-                Err(Error::Module { module: file.to_string(), cause: "DLLs are turned off".to_owned() })
-            }
+            (Self::Dll(file), None) => Err(Error::Module {
+                module: file.to_string(),
+                cause: "DLLs are turned off".to_owned(),
+            }),
         }
     }
 }

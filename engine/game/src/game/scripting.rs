@@ -71,8 +71,10 @@ impl Scripting {
         world: &mut World,
     ) -> Result<()> {
         let given = self.sources.source.as_deref();
-        let given_folder = given.and_then(|path| if path.is_dir() { Some(path) } else { path.parent() });
-        let sandbox = (!self.sources.without_dlls).then(|| Sandbox::new(loaded.source.vfs().clone()));
+        let given_folder =
+            given.and_then(|path| if path.is_dir() { Some(path) } else { path.parent() });
+        let sandbox =
+            (!self.sources.without_dlls).then(|| Sandbox::new(loaded.source.vfs().clone()));
         for folder in script_search(loaded).beside.into_iter().chain(given_folder) {
             self.native.iter().for_each(|modules| modules.search_folder(folder));
             sandbox.iter().for_each(|sandbox| sandbox.search_folder(folder));
@@ -86,7 +88,8 @@ impl Scripting {
         }
         // A script that merely came with the level must not keep it from being played.
         for candidate in choice::found(loaded, !self.sources.without_dlls)? {
-            let module = candidate.module(loaded, &loaders).inspect_err(|error| log::warn!("{error}"));
+            let module =
+                candidate.module(loaded, &loaders).inspect_err(|error| log::warn!("{error}"));
             match module.map(|module| self.host(world, Some(module), &loaders)) {
                 Ok(Ok(())) => return Ok(()),
                 Ok(Err(error)) => {
@@ -115,19 +118,33 @@ impl Scripting {
     }
 
     /// The script that the user has named for this level.
-    fn named(&self, loaded: &LoadedLevel, is_first: bool, loaders: &Loaders) -> Result<Option<Rc<dyn Module>>> {
+    fn named(
+        &self,
+        loaded: &LoadedLevel,
+        is_first: bool,
+        loaders: &Loaders,
+    ) -> Result<Option<Rc<dyn Module>>> {
         if let Some(module) = self.native_module(loaded, is_first)? {
             return Ok(Some(module));
         }
         let is_namesake = |path: &Path| {
-            path.file_stem().is_some_and(|stem| stem.eq_ignore_ascii_case(names::stem(&loaded.name)))
+            path.file_stem()
+                .is_some_and(|stem| stem.eq_ignore_ascii_case(names::stem(&loaded.name)))
         };
-        let given = self.sources.source.as_deref().filter(|path| is_first || path.is_dir() || is_namesake(path));
+        let given = self
+            .sources
+            .source
+            .as_deref()
+            .filter(|path| is_first || path.is_dir() || is_namesake(path));
         let candidate = given.map(|given| choice::named(loaded, given)).transpose()?.flatten();
         Ok(candidate.map(|candidate| candidate.module(loaded, loaders)).transpose()?)
     }
 
-    fn native_module(&self, loaded: &LoadedLevel, is_first: bool) -> Result<Option<Rc<dyn Module>>> {
+    fn native_module(
+        &self,
+        loaded: &LoadedLevel,
+        is_first: bool,
+    ) -> Result<Option<Rc<dyn Module>>> {
         let Some(modules) = &self.native else { return Ok(None) };
         if !is_first {
             return Ok(modules.level_module(&loaded.name)?);
@@ -174,4 +191,3 @@ impl Scripting {
         self.stopped_scripts + self.host.as_ref().map_or(0, |host| host.stopped_scripts().len())
     }
 }
-

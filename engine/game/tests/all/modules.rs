@@ -30,7 +30,8 @@ fn begin(path: &Path, change: impl FnOnce(&mut Setup)) -> Game {
 /// The trace of the flight through the built-in mission, which is saved and loaded on the way.
 fn flown(path: &Path, steps_a_save: u64) -> String {
     let flight = FlightInput::parse(adit_data::FLIGHT.as_bytes()).unwrap().value;
-    let (mut game, mut pilot, mut trace) = (begin(path, |_| {}), Pilot::new(&flight), String::new());
+    let (mut game, mut pilot, mut trace) =
+        (begin(path, |_| {}), Pilot::new(&flight), String::new());
     // Whether the flight meets its expectations is for other tests.
     while let Ok(Some(controls)) = pilot.controls(game.world()) {
         game.step(&controls);
@@ -47,15 +48,21 @@ fn flown(path: &Path, steps_a_save: u64) -> String {
 #[test]
 fn the_built_in_mission_gives_the_trace_of_its_source_as_a_dll_even_if_it_is_saved() {
     let mission = Mount::from_bytes(adit_data::MISSION_FILE, adit_data::MISSION).unwrap();
-    let (source, folder) = (mission.find("adit.cpp").unwrap().read().unwrap(), tempfile::tempdir().unwrap());
+    let (source, folder) =
+        (mission.find("adit.cpp").unwrap().read().unwrap(), tempfile::tempdir().unwrap());
     let path = folder.path().join("copy.mn3");
     std::fs::write(&path, adit_data::MISSION).unwrap();
     let expected = flown(&path, u64::MAX);
     assert!(expected.contains("is complete"), "{expected}");
-    for (toolchain, option) in [(Toolchain::MinGw, "-O0"), (Toolchain::MinGw, "-Os"), (Toolchain::Clang, "-O2")] {
+    for (toolchain, option) in
+        [(Toolchain::MinGw, "-O0"), (Toolchain::MinGw, "-Os"), (Toolchain::Clang, "-O2")]
+    {
         let Some(dll) = build(toolchain, option, &source) else { return };
         let mut packer = Packer::new();
-        mission.files().filter(|file| !["adit.cpp", "adit.dallas"].contains(&file.name())).for_each(|file| packer.add(file));
+        mission
+            .files()
+            .filter(|file| !["adit.cpp", "adit.dallas"].contains(&file.name()))
+            .for_each(|file| packer.add(file));
         packer.set("adit.dll", dll);
         packer.write_to(&mut std::fs::File::create(&path).unwrap()).unwrap();
         assert_eq!(flown(&path, 700), expected, "{toolchain:?} {option}");
@@ -66,7 +73,8 @@ fn the_built_in_mission_gives_the_trace_of_its_source_as_a_dll_even_if_it_is_sav
 fn the_dll_runs_unless_a_source_is_named_or_can_be_carried_out() {
     let folder = Folder::with_levels(&["one"], "");
     let text = "adit-dallas 1\nscript 0 \"Test\" when level start do aSetLevelTimer(9.0, 7) end";
-    let cpp = adit_dallas::Program::parse(text.as_bytes()).unwrap().value.to_cpp("one.cpp").unwrap();
+    let cpp =
+        adit_dallas::Program::parse(text.as_bytes()).unwrap().value.to_cpp("one.cpp").unwrap();
     let Some(dll) = build(Toolchain::Clang, "-O0", &cpp) else { return };
     let timer = |change: &dyn Fn(&mut Setup)| {
         let mut game = begin(&folder.path("test.msn"), change);

@@ -30,7 +30,11 @@ fn assert_same_trace(toolchain: Toolchain, options: &str, first_seed: u64) {
             let source = Rc::new(Interpreter::new("cell", program.clone(), messages));
             let dll = Sandbox::new(Vfs::new()).level_module(&file, "cell.d3l").unwrap();
             let [ours, its] = [source as _, dll].map(|module| {
-                exercise(&mut Run::tracing(Some(module), None, seed, TraceDetail::Events).unwrap(), seed).0
+                exercise(
+                    &mut Run::tracing(Some(module), None, seed, TraceDetail::Events).unwrap(),
+                    seed,
+                )
+                .0
             });
             let differs = ours.lines().zip(its.lines()).enumerate().find(|(_, (a, b))| a != b);
             assert_eq!(differs, None, "program {program_seed}, run {seed}");

@@ -126,7 +126,11 @@ impl<'a> Call<'a, '_> {
         const LONGEST_LINE: usize = 1000;
         let (printed, mut machinery) = (printed.trim_ascii(), self.machinery());
         machinery.lines_printed = machinery.lines_printed.saturating_add(1);
-        let level = if machinery.lines_printed <= MOST_LINES { log::Level::Info } else { log::Level::Trace };
+        let level = if machinery.lines_printed <= MOST_LINES {
+            log::Level::Info
+        } else {
+            log::Level::Trace
+        };
         if !printed.is_empty() && log::log_enabled!(level) {
             let line = text::decode_name(&printed[..printed.len().min(LONGEST_LINE)]);
             let module = machinery.image_at(self.caller).map_or("a module", |image| &image.name);

@@ -118,11 +118,20 @@ pub(super) const FUNCTIONS: &[LibraryRow] = &[
 ];
 
 pub(crate) fn prepare_data(memory: &mut Memory) -> Result<(), Trap> {
-    let words = [(RANDOM_STATE, 1), (LONGEST_CHARACTER, 1), (CLASSES_POINTER, CLASSES), (LOCALE_NAME, b'C'.into()), (DECIMAL_POINT, b'.'.into())];
-    let conventions = (0..10).map(|field| (CONVENTIONS + 4 * field, if field == 0 { DECIMAL_POINT } else { ZEROS }));
+    let words = [
+        (RANDOM_STATE, 1),
+        (LONGEST_CHARACTER, 1),
+        (CLASSES_POINTER, CLASSES),
+        (LOCALE_NAME, b'C'.into()),
+        (DECIMAL_POINT, b'.'.into()),
+    ];
+    let conventions = (0..10)
+        .map(|field| (CONVENTIONS + 4 * field, if field == 0 { DECIMAL_POINT } else { ZEROS }));
     words.into_iter().chain(conventions).try_for_each(|(at, word)| memory.write_u32(at, word))?;
     memory.write(INFINITY, f64::INFINITY.to_le_bytes())?;
-    (0..128).try_for_each(|character| memory.write(CLASSES + 2 * character, classes(character).to_le_bytes()))
+    (0..128).try_for_each(|character| {
+        memory.write(CLASSES + 2 * character, classes(character).to_le_bytes())
+    })
 }
 
 pub(super) fn classes(character: u32) -> u16 {

@@ -21,22 +21,36 @@ pub(crate) enum Passing {
 }
 
 pub(super) const FUNCTIONS: &[LibraryRow] = &[
-    ("_ftol _ftol2 _ftol2_sse", Runs(|call| {
-        let value = call.machinery().machine.registers.pop_float();
-        call.give_long(if value.abs() < i64::MAX as f64 { value as i64 } else { i64::MIN } as u64)
-    })),
-    ("ldexp _scalb", Runs(|call| {
-        let (value, power) = (call.double()?, call.word()?);
-        call.give_float(libm::ldexp(value, power.cast_signed()))
-    })),
-    ("frexp", Runs(|call| {
-        let ((fraction, power), place) = (libm::frexp(call.double()?), call.word()?);
-        call.write(place, &power.to_le_bytes()).and_then(|()| call.give_float(fraction))
-    })),
-    ("modf", Runs(|call| {
-        let ((fraction, whole), place) = (libm::modf(call.double()?), call.word()?);
-        call.write(place, &whole.to_le_bytes()).and_then(|()| call.give_float(fraction))
-    })),
+    (
+        "_ftol _ftol2 _ftol2_sse",
+        Runs(|call| {
+            let value = call.machinery().machine.registers.pop_float();
+            call.give_long(
+                if value.abs() < i64::MAX as f64 { value as i64 } else { i64::MIN } as u64
+            )
+        }),
+    ),
+    (
+        "ldexp _scalb",
+        Runs(|call| {
+            let (value, power) = (call.double()?, call.word()?);
+            call.give_float(libm::ldexp(value, power.cast_signed()))
+        }),
+    ),
+    (
+        "frexp",
+        Runs(|call| {
+            let ((fraction, power), place) = (libm::frexp(call.double()?), call.word()?);
+            call.write(place, &power.to_le_bytes()).and_then(|()| call.give_float(fraction))
+        }),
+    ),
+    (
+        "modf",
+        Runs(|call| {
+            let ((fraction, whole), place) = (libm::modf(call.double()?), call.word()?);
+            call.write(place, &whole.to_le_bytes()).and_then(|()| call.give_float(fraction))
+        }),
+    ),
     ("_isnan", Runs(|call| Ok(call.double()?.is_nan().into()))),
     ("_finite", Runs(|call| Ok(call.double()?.is_finite().into()))),
 ];

@@ -71,8 +71,17 @@ static WINDOWS: LazyLock<HashMap<&str, Function>> = LazyLock::new(|| {
 });
 
 static LIBRARY: LazyLock<HashMap<&str, Behaviour>> = LazyLock::new(|| {
-    let rows = [libc::FUNCTIONS, math::FUNCTIONS, memory::FUNCTIONS, printf::FUNCTIONS, scanf::FUNCTIONS, strings::FUNCTIONS];
-    let each = |(names, behaviour): LibraryRow| names.split_whitespace().map(move |name| (name, behaviour));
+    let rows = [
+        libc::FUNCTIONS,
+        math::FUNCTIONS,
+        memory::FUNCTIONS,
+        printf::FUNCTIONS,
+        scanf::FUNCTIONS,
+        strings::FUNCTIONS,
+    ];
+    let each = |(names, behaviour): LibraryRow| {
+        names.split_whitespace().map(move |name| (name, behaviour))
+    };
     rows.concat().into_iter().flat_map(each).collect()
 });
 

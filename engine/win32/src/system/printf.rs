@@ -18,29 +18,47 @@ pub(super) const FUNCTIONS: &[LibraryRow] = &[
     ("vsnprintf", Runs(|call| bounded(call, true, Overflow::Cuts))),
     ("_scprintf", Runs(|call| Ok(formatted(call, false)?.len() as u32))),
     ("_vscprintf", Runs(|call| Ok(formatted(call, true)?.len() as u32))),
-    ("__stdio_common_vsprintf __stdio_common_vsprintf_s", Runs(|call| {
-        const AS_STANDARD: u32 = 2;
-        let [options, _, buffer, size, format, _locale] = call.words()?;
-        let overflow = if options & AS_STANDARD != 0 { Overflow::Cuts } else { Overflow::Fails };
-        let text = self::format(call.enter_list()?, format)?;
-        store(call, buffer, size, &text, overflow)
-    })),
+    (
+        "__stdio_common_vsprintf __stdio_common_vsprintf_s",
+        Runs(|call| {
+            const AS_STANDARD: u32 = 2;
+            let [options, _, buffer, size, format, _locale] = call.words()?;
+            let overflow =
+                if options & AS_STANDARD != 0 { Overflow::Cuts } else { Overflow::Fails };
+            let text = self::format(call.enter_list()?, format)?;
+            store(call, buffer, size, &text, overflow)
+        }),
+    ),
     // Whatever the stream, these go to the log.
     ("printf", Runs(|call| formatted(call, false).map(|text| print(call, &text)))),
     ("vprintf", Runs(|call| formatted(call, true).map(|text| print(call, &text)))),
-    ("fprintf", Runs(|call| call.word().and_then(|_| formatted(call, false)).map(|text| print(call, &text)))),
-    ("vfprintf", Runs(|call| call.word().and_then(|_| formatted(call, true)).map(|text| print(call, &text)))),
-    ("__stdio_common_vfprintf", Runs(|call| {
-        let [_, _, _stream, format, _locale] = call.words()?;
-        self::format(call.enter_list()?, format).map(|text| print(call, &text))
-    })),
+    (
+        "fprintf",
+        Runs(|call| {
+            call.word().and_then(|_| formatted(call, false)).map(|text| print(call, &text))
+        }),
+    ),
+    (
+        "vfprintf",
+        Runs(|call| call.word().and_then(|_| formatted(call, true)).map(|text| print(call, &text))),
+    ),
+    (
+        "__stdio_common_vfprintf",
+        Runs(|call| {
+            let [_, _, _stream, format, _locale] = call.words()?;
+            self::format(call.enter_list()?, format).map(|text| print(call, &text))
+        }),
+    ),
     ("puts fputs", Runs(|call| call.text().map(|text| print(call, &text)))),
     ("putchar fputc putc", Runs(|call| call.word().inspect(|byte| call.print(&[*byte as u8])))),
-    ("fwrite", Runs(|call| {
-        let [start, size, count] = call.words()?;
-        call.print(&call.read(start, size.saturating_mul(count))?);
-        Ok(count)
-    })),
+    (
+        "fwrite",
+        Runs(|call| {
+            let [start, size, count] = call.words()?;
+            call.print(&call.read(start, size.saturating_mul(count))?);
+            Ok(count)
+        }),
+    ),
     ("_itoa itoa _ltoa ltoa", Runs(|call| digits(call, true))),
     ("_ultoa", Runs(|call| digits(call, false))),
 ];
@@ -130,7 +148,9 @@ impl Specifier {
                 return Ok(call.word()?.cast_signed());
             }
             let digits = rest.split_off(..rest.iter().take_while(|it| it.is_ascii_digit()).count());
-            let add = |number: i32, digit: &u8| number.saturating_mul(10).saturating_add((digit - b'0').into());
+            let add = |number: i32, digit: &u8| {
+                number.saturating_mul(10).saturating_add((digit - b'0').into())
+            };
             Ok(digits.unwrap_or_default().iter().fold(0, add))
         };
         let count = rest.iter().take_while(|byte| b"-+ #0".contains(byte)).count();
@@ -140,7 +160,8 @@ impl Specifier {
         let has_precision = rest.strip_prefix(b".").inspect(|after| *rest = after).is_some();
         let precision = if has_precision { usize::try_from(take(rest)?).ok() } else { None };
         let sizes = ["I64", "I32", "ll", "hh", "l", "h", "L", "w", "z", "I", ""];
-        let size = sizes.into_iter().find(|size| rest.starts_with(size.as_bytes())).unwrap_or_default();
+        let size =
+            sizes.into_iter().find(|size| rest.starts_with(size.as_bytes())).unwrap_or_default();
         *rest = &rest[size.len()..];
         let width = width.unsigned_abs().min(LONGEST_STRING + 1) as usize;
         Ok(Self { flags, width, precision, size, kind: rest.split_off_first().copied() })
@@ -180,9 +201,11 @@ impl Specifier {
     fn string(&self, call: &mut Call, kind: u8) -> Outcome<Vec<u8>> {
         let mut string = match (call.word()?, self.precision) {
             (0, _) => b"(null)".to_vec(),
-            (at, _) if kind == b'S' || matches!(self.size, "l" | "w") => {
-                call.wide_string(at)?.into_iter().map(|unit| u8::try_from(unit).unwrap_or(b'?')).collect()
-            }
+            (at, _) if kind == b'S' || matches!(self.size, "l" | "w") => call
+                .wide_string(at)?
+                .into_iter()
+                .map(|unit| u8::try_from(unit).unwrap_or(b'?'))
+                .collect(),
             (at, Some(most)) => call.string_within(at, most as u32)?,
             (at, None) => call.string(at)?,
         };
@@ -247,10 +270,13 @@ impl Specifier {
 
 fn digits(call: &mut Call, is_signed: bool) -> Outcome<u32> {
     let [value, buffer, radix] = call.words()?;
-    let (radix, is_negative) = (radix.clamp(2, 36), is_signed && radix == 10 && value.cast_signed() < 0);
+    let (radix, is_negative) =
+        (radix.clamp(2, 36), is_signed && radix == 10 && value.cast_signed() < 0);
     let magnitude = if is_negative { value.wrapping_neg() } else { value };
-    let places = std::iter::successors(Some(magnitude), |rest| (*rest >= radix).then(|| rest / radix));
-    let digits = places.filter_map(|rest| char::from_digit(rest % radix, radix)).map(|digit| digit as u8);
+    let places =
+        std::iter::successors(Some(magnitude), |rest| (*rest >= radix).then(|| rest / radix));
+    let digits =
+        places.filter_map(|rest| char::from_digit(rest % radix, radix)).map(|digit| digit as u8);
     let mut text: Vec<_> = digits.chain(is_negative.then_some(b'-')).collect();
     text.reverse();
     call.write_string(buffer, &text)

@@ -7,22 +7,42 @@ use crate::stop::Outcome;
 
 pub(super) const FUNCTIONS: &[LibraryRow] = &[
     ("atoi atol", Runs(|call| Ok(integer(&mut &call.text()?[..], 10).unwrap_or(0) as u32))),
-    ("atof", Runs(|call| call.text().and_then(|text| call.give_float(real(&mut &text[..]).unwrap_or(0.0))))),
+    (
+        "atof",
+        Runs(|call| {
+            call.text().and_then(|text| call.give_float(real(&mut &text[..]).unwrap_or(0.0)))
+        }),
+    ),
     ("strtol", Runs(|call| Ok(with_radix(call)?.clamp(i32::MIN.into(), i32::MAX.into()) as u32))),
-    ("strtoul", Runs(|call| with_radix(call).map(|it| if it.unsigned_abs() >> 32 == 0 { it as u32 } else { u32::MAX }))),
-    ("strtod", Runs(|call| {
-        let [start, end] = call.words()?;
-        call.give_float(with_end(call, start, end, real)?)
-    })),
-    ("sscanf", Runs(|call| {
-        let (input, format) = (call.text()?, call.text()?);
-        scan(call, &input, &format)
-    })),
-    ("__stdio_common_vsscanf", Runs(|call| {
-        let [_, _, input, most, format, _locale] = call.words()?;
-        let (input, format) = (call.string_within(input, most)?, call.string(format)?);
-        scan(call.enter_list()?, &input, &format)
-    })),
+    (
+        "strtoul",
+        Runs(|call| {
+            with_radix(call)
+                .map(|it| if it.unsigned_abs() >> 32 == 0 { it as u32 } else { u32::MAX })
+        }),
+    ),
+    (
+        "strtod",
+        Runs(|call| {
+            let [start, end] = call.words()?;
+            call.give_float(with_end(call, start, end, real)?)
+        }),
+    ),
+    (
+        "sscanf",
+        Runs(|call| {
+            let (input, format) = (call.text()?, call.text()?);
+            scan(call, &input, &format)
+        }),
+    ),
+    (
+        "__stdio_common_vsscanf",
+        Runs(|call| {
+            let [_, _, input, most, format, _locale] = call.words()?;
+            let (input, format) = (call.string_within(input, most)?, call.string(format)?);
+            scan(call.enter_list()?, &input, &format)
+        }),
+    ),
 ];
 
 fn take_while<'a>(text: &mut &'a [u8], fits: impl Fn(u8) -> bool) -> &'a [u8] {
@@ -51,7 +71,8 @@ fn integer(text: &mut &[u8], radix: u32) -> Option<i64> {
     };
     let digits = take_while(&mut rest, |byte| char::from(byte).is_digit(radix));
     let values = digits.iter().filter_map(|byte| char::from(*byte).to_digit(radix).map(i64::from));
-    let value = values.reduce(|value, digit| value.saturating_mul(radix.into()).saturating_add(digit))?;
+    let value =
+        values.reduce(|value, digit| value.saturating_mul(radix.into()).saturating_add(digit))?;
     *text = rest;
     Some(if is_negative { -value } else { value })
 }
@@ -77,7 +98,12 @@ fn real(text: &mut &[u8]) -> Option<f64> {
 }
 
 /// Parses the string at `start`, and writes where that ended to `end`, unless it is null.
-fn with_end<T: Default>(call: &Call, start: u32, end: u32, parse: impl Fn(&mut &[u8]) -> Option<T>) -> Outcome<T> {
+fn with_end<T: Default>(
+    call: &Call,
+    start: u32,
+    end: u32,
+    parse: impl Fn(&mut &[u8]) -> Option<T>,
+) -> Outcome<T> {
     let text = call.string(start)?;
     let mut rest = &text[..];
     let value = parse(&mut rest).unwrap_or_default();
@@ -148,7 +174,9 @@ fn field(input: &mut &[u8], format: &mut &[u8]) -> Option<Vec<u8>> {
             let radixes = [(b'd', 10), (b'u', 10), (b'i', 0), (b'x', 16), (b'o', 8)];
             let value = integer(&mut rest, radixes.into_iter().find(|row| row.0 == kind)?.1)?;
             let sizes: [(&[u8], usize); 4] = [(b"hh", 1), (b"h", 2), (b"ll", 8), (b"I64", 8)];
-            value.to_le_bytes()[..sizes.into_iter().find(|row| row.0 == size).map_or(4, |row| row.1)].into()
+            value.to_le_bytes()
+                [..sizes.into_iter().find(|row| row.0 == size).map_or(4, |row| row.1)]
+                .into()
         }
     };
     *input = &input[offered.len() - rest.len()..];

@@ -11,68 +11,111 @@ use crate::heap::PROCESS_HEAP;
 use crate::stop::Outcome;
 
 pub(super) const FUNCTIONS: &[LibraryRow] = &[
-    ("memcpy memmove", Runs(|call| {
-        let [to, from, size] = call.words()?;
-        call.write(to, &call.read(from, size)?).map(|()| to)
-    })),
-    ("memset", Runs(|call| call.words().and_then(|[to, byte, size]| fill(call, to, byte as u8, size)))),
-    ("memcmp", Runs(|call| {
-        let [a, b, size] = call.words()?;
-        Ok(sign(call.read(a, size)?.cmp(&call.read(b, size)?)))
-    })),
-    ("_memicmp", Runs(|call| {
-        let [a, b, size] = call.words()?;
-        Ok(sign(folded(call.read(a, size)?).cmp(&folded(call.read(b, size)?))))
-    })),
-    ("memchr", Runs(|call| {
-        let [start, byte, size] = call.words()?;
-        let before = call.machinery().bytes_before(start, byte as u8, size)?.len() as u32;
-        Ok(if before < size { start + before } else { 0 })
-    })),
+    (
+        "memcpy memmove",
+        Runs(|call| {
+            let [to, from, size] = call.words()?;
+            call.write(to, &call.read(from, size)?).map(|()| to)
+        }),
+    ),
+    (
+        "memset",
+        Runs(|call| call.words().and_then(|[to, byte, size]| fill(call, to, byte as u8, size))),
+    ),
+    (
+        "memcmp",
+        Runs(|call| {
+            let [a, b, size] = call.words()?;
+            Ok(sign(call.read(a, size)?.cmp(&call.read(b, size)?)))
+        }),
+    ),
+    (
+        "_memicmp",
+        Runs(|call| {
+            let [a, b, size] = call.words()?;
+            Ok(sign(folded(call.read(a, size)?).cmp(&folded(call.read(b, size)?))))
+        }),
+    ),
+    (
+        "memchr",
+        Runs(|call| {
+            let [start, byte, size] = call.words()?;
+            let before = call.machinery().bytes_before(start, byte as u8, size)?.len() as u32;
+            Ok(if before < size { start + before } else { 0 })
+        }),
+    ),
     ("strlen", Runs(length)),
-    ("strnlen", Runs(|call| call.words().and_then(|[at, most]| Ok(call.string_within(at, most)?.len() as u32)))),
+    (
+        "strnlen",
+        Runs(|call| {
+            call.words().and_then(|[at, most]| Ok(call.string_within(at, most)?.len() as u32))
+        }),
+    ),
     ("wcslen", Runs(|call| call.word().and_then(|at| Ok(call.wide_string(at)?.len() as u32)))),
     ("strcpy _mbscpy", Runs(copy)),
-    ("strncpy", Runs(|call| {
-        let [to, from, size] = call.words()?;
-        let string = call.string_within(from, size)?;
-        fill(call, to, 0, size)?;
-        call.write(to, &string).map(|()| to)
-    })),
+    (
+        "strncpy",
+        Runs(|call| {
+            let [to, from, size] = call.words()?;
+            let string = call.string_within(from, size)?;
+            fill(call, to, 0, size)?;
+            call.write(to, &string).map(|()| to)
+        }),
+    ),
     ("strcat _mbscat", Runs(append)),
-    ("strncat", Runs(|call| {
-        let [to, from, most] = call.words()?;
-        let end = to + call.string(to)?.len() as u32;
-        call.write_string(end, &call.string_within(from, most)?).map(|_| to)
-    })),
-    ("_strdup strdup", Runs(|call| {
-        let string = call.text()?;
-        match call.allocate(PROCESS_HEAP, string.len() as u32 + 1)? {
-            0 => Ok(0),
-            block => call.write_string(block, &string),
-        }
-    })),
+    (
+        "strncat",
+        Runs(|call| {
+            let [to, from, most] = call.words()?;
+            let end = to + call.string(to)?.len() as u32;
+            call.write_string(end, &call.string_within(from, most)?).map(|_| to)
+        }),
+    ),
+    (
+        "_strdup strdup",
+        Runs(|call| {
+            let string = call.text()?;
+            match call.allocate(PROCESS_HEAP, string.len() as u32 + 1)? {
+                0 => Ok(0),
+                block => call.write_string(block, &string),
+            }
+        }),
+    ),
     ("strcmp strcoll", Runs(compare)),
     ("_stricmp stricmp _strcmpi strcmpi", Runs(compare_folded)),
-    ("strncmp", Runs(|call| {
-        let [a, b, most] = call.words()?;
-        Ok(sign(call.string_within(a, most)?.cmp(&call.string_within(b, most)?)))
-    })),
-    ("_strnicmp strnicmp", Runs(|call| {
-        let [a, b, most] = call.words()?;
-        Ok(sign(folded(call.string_within(a, most)?).cmp(&folded(call.string_within(b, most)?))))
-    })),
+    (
+        "strncmp",
+        Runs(|call| {
+            let [a, b, most] = call.words()?;
+            Ok(sign(call.string_within(a, most)?.cmp(&call.string_within(b, most)?)))
+        }),
+    ),
+    (
+        "_strnicmp strnicmp",
+        Runs(|call| {
+            let [a, b, most] = call.words()?;
+            Ok(sign(
+                folded(call.string_within(a, most)?).cmp(&folded(call.string_within(b, most)?)),
+            ))
+        }),
+    ),
     ("strchr", Runs(|call| find_byte(call, memchr))),
     ("strrchr", Runs(|call| find_byte(call, memrchr))),
-    ("strstr", Runs(|call| {
-        let (start, part) = (call.word()?, call.text()?);
-        Ok(place(start, memmem::find(&call.string(start)?, &part)))
-    })),
-    ("strpbrk", Runs(|call| {
-        let (start, set) = (call.word()?, call.text()?);
-        let string = call.string(start)?;
-        Ok(place(start, Some(span(&string, &set, false)).filter(|at| *at < string.len())))
-    })),
+    (
+        "strstr",
+        Runs(|call| {
+            let (start, part) = (call.word()?, call.text()?);
+            Ok(place(start, memmem::find(&call.string(start)?, &part)))
+        }),
+    ),
+    (
+        "strpbrk",
+        Runs(|call| {
+            let (start, set) = (call.word()?, call.text()?);
+            let string = call.string(start)?;
+            Ok(place(start, Some(span(&string, &set, false)).filter(|at| *at < string.len())))
+        }),
+    ),
     ("strspn", Runs(|call| Ok(span(&call.text()?, &call.text()?, true) as u32))),
     ("strcspn", Runs(|call| Ok(span(&call.text()?, &call.text()?, false) as u32))),
     ("strtok", Runs(next_token)),

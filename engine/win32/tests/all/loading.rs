@@ -39,7 +39,8 @@ fn a_check_lists_refused_imports_and_the_names_looked_up() {
     let Some(module) = build("faults", "-O2 -Wl,--kill-at") else { return };
     let report = check(&module);
     assert!(report.started && report.is_level_module && report.failure.is_none(), "{report:?}");
-    let refused: Vec<_> = report.refused_imports.iter().map(|it| (&*it.name, it.ends_program())).collect();
+    let refused: Vec<_> =
+        report.refused_imports.iter().map(|it| (&*it.name, it.ends_program())).collect();
     assert_eq!(refused, [("WinExec", false), ("abort", true)]);
     let names: Vec<_> = report.lookups.iter().map(|it| (it.kind, &*it.name, it.is_found)).collect();
     assert_eq!(names, [("door", "Gone", false), ("object", "Box", true)]);
@@ -64,8 +65,12 @@ fn the_games_modules_win_over_a_missions_and_loose_ones_over_both() {
         archive("fan.mn3", &[("a.dll", b"fan"), ("b.dll", b"fan"), ("d.dll", b"fan")]),
         Mount::open(folder.path()).unwrap(),
     ]));
-    let found = ["a", "b", "c", "d"].map(|stem| sandbox.game_module_file(stem).unwrap().read().unwrap());
-    assert_eq!(found.map(|bytes| String::from_utf8(bytes).unwrap()), ["d3", "extra", "loose", "fan"]);
+    let found =
+        ["a", "b", "c", "d"].map(|stem| sandbox.game_module_file(stem).unwrap().read().unwrap());
+    assert_eq!(
+        found.map(|bytes| String::from_utf8(bytes).unwrap()),
+        ["d3", "extra", "loose", "fan"]
+    );
 }
 
 #[test]

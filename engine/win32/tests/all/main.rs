@@ -54,7 +54,8 @@ fn world() -> World {
     builder.object(ObjectType::POWERUP, "Orb", vec3(30.0, 0.0, 0.0)).name = "Orb".into();
     let pet = builder.object(ObjectType::CLUTTER, "Pet", vec3(0.0, 30.0, 0.0));
     (pet.name, pet.module_name) = ("Pet".into(), "Pets.DLL".into());
-    World::new(builder.build().unwrap().into(), GameData::empty().into(), &Default::default()).unwrap()
+    World::new(builder.build().unwrap().into(), GameData::empty().into(), &Default::default())
+        .unwrap()
 }
 
 struct Run {
@@ -68,7 +69,8 @@ impl Run {
         let vfs = Vfs::from_iter([archive("cell.mn3", files)]);
         let (file, sandbox) = (vfs.find("cell.dll"), Rc::new(Sandbox::new(vfs)));
         let (mut world, mut setup) = (world(), Setup::default());
-        setup.level_module = file.map(|file| sandbox.level_module(&file, "cell.d3l")).transpose()?;
+        setup.level_module =
+            file.map(|file| sandbox.level_module(&file, "cell.d3l")).transpose()?;
         setup.loader = Some(sandbox);
         Ok(Self { host: Osiris::attach(&mut world, setup)?, world })
     }

@@ -28,13 +28,18 @@ fn uninterrupted() -> Vec<String> {
 #[test]
 fn neither_saving_nor_loading_changes_what_follows() {
     let (expected, (mut saver, world, saved)) = (uninterrupted(), saved_after(5));
-    assert!(expected[1].starts_with("cell: own 6 chunk 6 global 6 heap 12 shared 12 "), "{expected:?}");
+    assert!(
+        expected[1].starts_with("cell: own 6 chunk 6 global 6 heap 12 shared 12 "),
+        "{expected:?}"
+    );
     assert_eq!(saver.steps(3), expected);
 
     let mut loader = restored(&FILES, world.clone(), &saved).unwrap();
     assert_eq!(loader.said(), ["cell has its memory: 5", "pets has its memory: 5"]);
     assert_eq!(loader.steps(3), expected);
-    assert!(loader.host.save(&mut loader.world).unwrap() == saver.host.save(&mut saver.world).unwrap());
+    assert!(
+        loader.host.save(&mut loader.world).unwrap() == saver.host.save(&mut saver.world).unwrap()
+    );
 
     saver.world = world;
     saver.host.restore(&mut saver.world, &saved).unwrap();

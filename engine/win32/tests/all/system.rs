@@ -12,5 +12,8 @@ fn the_start_up_of_visual_cpp_6_gets_what_it_needs() {
 fn the_c_library_answers_as_microsofts_does() {
     let Some(module) = build("library", "-O1") else { return };
     let mut run = Run::start(&[("cell.dll", &module)]);
-    assert_eq!((run.said(), run.host.stopped_scripts()), (vec!["2 constructed".to_owned()], vec![]));
+    assert_eq!(
+        (run.said(), run.host.stopped_scripts()),
+        (vec!["2 constructed".to_owned()], vec![])
+    );
 }

@@ -45,16 +45,27 @@ impl<'a> From<&'a Lookup> for Name<'a> {
     }
 }
 
-pub(super) fn run(input: &Input, file: &File, mounts: &Mounts, options: &Options) -> Result<Outcome> {
+pub(super) fn run(
+    input: &Input,
+    file: &File,
+    mounts: &Mounts,
+    options: &Options,
+) -> Result<Outcome> {
     let given = input.load_level(mounts, file)?;
     // A module needs some level to start in.
     let stage = given.clone().map_or_else(|| mounts.load(None, None), Ok)?;
-    let mut world = World::new(stage.level.clone().into(), stage.source.data().clone(), &Default::default())?;
+    let mut world =
+        World::new(stage.level.clone().into(), stage.source.data().clone(), &Default::default())?;
     let sandbox = Sandbox::new(stage.source.vfs().clone());
-    adit_game::script_search(&stage).beside.into_iter().chain(file.path().and_then(Path::parent)).for_each(|folder| sandbox.search_folder(folder));
+    adit_game::script_search(&stage)
+        .beside
+        .into_iter()
+        .chain(file.path().and_then(Path::parent))
+        .for_each(|folder| sandbox.search_folder(folder));
     let found = sandbox.check(file, &mut world)?;
     let missing = |loaded: &LoadedLevel| {
-        let can_tell = |lookup: &Lookup| !lookup.is_in_tables() || loaded.source.data().has_game_table();
+        let can_tell =
+            |lookup: &Lookup| !lookup.is_in_tables() || loaded.source.data().has_game_table();
         found.lookups.iter().filter(|it| !it.is_found && can_tell(it)).map(Name::from).collect()
     };
     let report = Report {
@@ -98,11 +109,13 @@ impl Report<'_> {
             (Some(why), true) => say!("  its entry point runs, but after {instructions}: {why}")?,
             (Some(why), false) => say!("  it does not start: {why}")?,
         }
-        let (ending, forbidden): (Vec<_>, Vec<_>) = refused.iter().partition(|it| it.ends_program());
+        let (ending, forbidden): (Vec<_>, Vec<_>) =
+            refused.iter().partition(|it| it.ends_program());
         if forbidden.is_empty() {
             say!("  it imports nothing that the sandbox forbids")?;
         }
-        for (library, names) in grouped(forbidden.iter().map(|it| (&*it.library, it.name.clone()))) {
+        for (library, names) in grouped(forbidden.iter().map(|it| (&*it.library, it.name.clone())))
+        {
             say!("  it is stopped if it calls these of {library}: {names}")?;
         }
         if !ending.is_empty() {
@@ -116,7 +129,9 @@ impl Report<'_> {
         for (kind, names) in grouped(self.names.iter().map(|name| (name.kind, quoted(name)))) {
             say!("    {kind}: {names}")?;
         }
-        let Some((level, missing)) = self.level.zip(self.missing_names.as_ref()) else { return Ok(()) };
+        let Some((level, missing)) = self.level.zip(self.missing_names.as_ref()) else {
+            return Ok(());
+        };
         for name in missing {
             say!("  {level} has no {} {}", name.kind, quoted(name))?;
         }
