@@ -53,6 +53,8 @@ impl Home {
 #[derive(Default)]
 pub struct Common {
     pub(crate) files: RefCell<Files>,
+    /// The objects that rays pass through, until a module says otherwise.
+    pub(crate) unseen: RefCell<Vec<Handle>>,
     pub(crate) folders: RefCell<Vec<PathBuf>>,
 }
 

@@ -177,6 +177,10 @@ impl<const N: usize> Ptr<'_, Chars<N>> {
     pub(crate) fn string(self) -> String {
         text::decode_name(&self.bytes_within(N)).into_owned()
     }
+
+    pub(crate) fn set_string(self, string: &str) {
+        self.write_string(&text::encode(string), N);
+    }
 }
 
 /// A pointer, of the guest's size.

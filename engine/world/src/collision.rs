@@ -88,6 +88,11 @@ pub(crate) struct Trace {
 impl World {
     /// The first thing that a probe touches. One with wild coordinates touches nothing.
     pub fn cast(&self, probe: &Probe) -> Option<Contact> {
+        self.cast_past(probe, &[])
+    }
+
+    /// The same for a probe that passes through these objects too.
+    pub fn cast_past(&self, probe: &Probe, ignored: &[Handle]) -> Option<Contact> {
         let is_usable = is_sane(probe.from) && is_sane(probe.to) && is_sane(Vec3::X * probe.radius);
         let probe = Probe { radius: probe.radius.max(0.0), ..*probe };
         let stops = |object: &Object| {
@@ -95,6 +100,7 @@ impl World {
             let skips = |flag, skipped: bool| skipped && probe.flags.contains(flag);
             let is_lit = |index: usize| self.level().objects[index].lightmaps.is_some();
             !(Some(object.handle) == probe.ignore
+                || ignored.contains(&object.handle)
                 || skips(ProbeFlags::SKIP_MOVING, object.movement != crate::Movement::None)
                 || skips(ProbeFlags::SKIP_UNLIT, !object.placed.is_some_and(is_lit))
                 || skips(ProbeFlags::SKIP_POWERUPS, object_type == ObjectType::POWERUP)

@@ -18,6 +18,7 @@ pub(crate) struct Cues {
     deadline: Option<f32>,
     standing_text: Option<(String, [u8; 3])>,
     lists_controls: bool,
+    guide_bot_name: Option<String>,
     log: Vec<(String, String)>,
     score: i32,
     /// The points last gained, and when.
@@ -96,6 +97,16 @@ impl World {
     /// The title and text of each entry of the message log, oldest first. Captions have no title.
     pub fn message_log(&self) -> &[(String, String)] {
         &self.cues.log
+    }
+
+    /// What the pilot calls the guide-bot. At first that is `GB`.
+    pub fn guide_bot_name(&self) -> &str {
+        self.cues.guide_bot_name.as_deref().unwrap_or("GB")
+    }
+
+    /// Renames the guide-bot.
+    pub fn set_guide_bot_name(&mut self, name: &str) {
+        self.cues.guide_bot_name = Some(name.into());
     }
 
     /// The pilot's score.

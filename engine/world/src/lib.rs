@@ -85,7 +85,7 @@ pub use route::{Destination, Route, RouteMarker, boa_textures};
 pub use save::{LoadError, SaveError};
 pub use setup::{Settings, StartError};
 pub use ship::{
-    Armament, Countermeasure, FULL_TANK, Inventory, Item, Levelling, Loadout, Player, WEAPON_SLOTS,
+    Armament, Countermeasure, FULL_TANK, Gear, Inventory, Item, Levelling, Loadout, Player, WEAPON_SLOTS,
 };
 use sound::names as sounds;
 pub use sound::{Heard, Sound, SoundId, SoundSource};

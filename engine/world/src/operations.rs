@@ -4,7 +4,7 @@ use adit_bytes::text::same;
 use adit_level::{Fog, GoalFlags, Handle, Location, ObjectType, PortalFlags};
 
 use crate::ship::MOST;
-use crate::{Bolt, Message, Movement, Object, Player, RoomState, SHOT, SpewOrigin, Timed, World};
+use crate::{Bolt, Message, Movement, Object, Player, RoomState, SHOT, SpewOrigin, World};
 
 /// What scripts see a ghost or a carried object as, until it comes back.
 const DUMMY: ObjectType = ObjectType(21);
@@ -62,14 +62,6 @@ impl World {
         }
     }
 
-    /// Makes an object burn for this much longer. With no time, its fire goes out.
-    pub fn set_on_fire(&mut self, handle: Handle, seconds: f32, damage_a_second: f32) {
-        if let Some(Object { burning, .. }) = self.object_mut(handle) {
-            let seconds = if seconds > 0.0 { burning.seconds.max(0.0) + seconds } else { 0.0 };
-            *burning = Timed { amount: damage_a_second, seconds };
-        }
-    }
-
     /// Sets how an object moves, by the number of [`Object::movement_type`].
     pub fn set_movement_type(&mut self, handle: Handle, number: i32) {
         if let Some(object) = self.object_mut(handle) {
@@ -82,24 +74,15 @@ impl World {
         self.object_mut(handle).into_iter().for_each(|object| object.born = time);
     }
 
-    /// Gives the pilot the weapon in a slot, and this much more ammunition for it.
-    pub fn give_weapon(&mut self, slot: usize, ammo: f32) {
-        if let Some(held) = self.player.ammo.get_mut(slot) {
-            *held = (*held + ammo).max(0.0);
-            self.player.weapons |= 1 << slot;
-        }
-    }
-
     /// With a `count` above 0, gives a weapon and that many rounds. Otherwise takes rounds away,
     /// and with `removes` the weapon too, but a secondary only once it is empty.
     pub fn change_weapon(&mut self, slot: usize, count: i32, removes: bool) {
-        if count > 0 {
-            self.give_weapon(slot, count as f32);
-        } else if let Some(held) = self.player.ammo.get_mut(slot) {
-            *held = (*held + count as f32).max(0.0);
-            if removes && (slot < FIRST_SECONDARY || *held == 0.0) {
-                self.player.weapons &= !(1 << slot);
-            }
+        if count != 0 {
+            self.add_ammo(slot, count as f32);
+        }
+        let is_spent = |left: &f32| slot < FIRST_SECONDARY || *left == 0.0;
+        if count <= 0 && removes && self.player.ammo.get(slot).is_some_and(is_spent) {
+            self.player.weapons &= !(1 << slot);
         }
     }
 
@@ -149,6 +132,11 @@ impl World {
 }
 
 impl Object {
+    /// Whether it is removed at the end of this step.
+    pub fn is_doomed(&self) -> bool {
+        self.is_doomed
+    }
+
     /// How it moves, as scripts number it: 0 not at all, and 1 by physics.
     pub fn movement_type(&self) -> i8 {
         (self.movement != Movement::None).into()
@@ -159,11 +147,6 @@ impl Player {
     /// Sets the energy, within what a ship can hold.
     pub fn set_energy(&mut self, energy: f32) {
         self.energy = energy.clamp(0.0, MOST);
-    }
-
-    /// Whether the ship has the weapon in this slot.
-    pub fn holds_weapon(&self, slot: usize) -> bool {
-        slot < self.ammo.len() && self.weapons >> slot & 1 != 0
     }
 }
 

@@ -121,8 +121,8 @@ operations! { fn objects(host, fields);
         host.object_mut(objhandle)?.cloak_seconds = if state { lifetime } else { 0.0 };
     OBJECT_WORLD_POSITION(objhandle, location, pos, orient) =>
         host.cx.world.teleport(objhandle, Pose::new(pos, orient), location);
-    OBJECT_SETONFIRE(objhandle, longevity, interval) =>
-        host.cx.world.set_on_fire(objhandle, longevity, interval);
+    OBJECT_SETONFIRE(objhandle, ithandle, longevity, interval) =>
+        host.cx.world.ignite(objhandle, longevity, interval, host.living(ithandle));
     OBJECT_FIRE_WEAPON(objhandle, index, gunpoint) => {
         let weapon = host.cx.kind_name(SHOT, index)?;
         host.cx.world.fire(objhandle, &weapon, gunpoint.try_into().ok())
@@ -138,6 +138,10 @@ operations! { fn players(host, fields);
         host.cx.world.pilot_mut(objhandle)?.recharge_factor = scalar;
     OBJECT_ARMOR_SCALAR(objhandle, scalar) =>
         host.cx.world.pilot_mut(objhandle)?.armour_factor = scalar;
+    OBJECT_WSPEED_SCALAR(objhandle, scalar) =>
+        host.cx.world.pilot_mut(objhandle)?.weapon_speed_factor = scalar;
+    OBJECT_DAMAGE_SCALAR(objhandle, scalar) =>
+        host.cx.world.pilot_mut(objhandle)?.damage_factor = scalar;
     OBJECT_CLOAKALLPLAYERS(state, lifetime) =>
         host.cx.world.ship_mut().cloak_seconds = if state { lifetime } else { 0.0 };
     OBJECT_PLAYER_CMASK(objhandle, control_val, control_mask) => {
@@ -153,7 +157,7 @@ operations! { fn players(host, fields);
     };
     OBJECT_ADD_WEAPON(objhandle, ammo) => {
         host.pilot(objhandle)?;
-        host.cx.world.give_weapon(index(fields.index().get()?), ammo)
+        host.cx.world.add_ammo(index(fields.index().get()?), ammo)
     };
     WEAPON_ADD(objhandle, count, state) => {
         host.pilot(objhandle)?;
@@ -176,6 +180,18 @@ operations! { fn players(host, fields);
         let is_pilot = host.cx.world.stands_for_pilot(objhandle);
         fields.state().set(is_pilot && host.cx.world.release_object(ithandle))
     };
+    COUNTERMEASURE_ADD(objhandle, count) => {
+        let weapon = host.pilot(objhandle).map(|()| fields.name().string());
+        let weapon = weapon.filter(|weapon| host.cx.world.knows_weapon(weapon));
+        let give = |weapon: String| host.cx.world.give_countermeasure(&weapon, count.max(0) as u32);
+        fields.count().cast().set(weapon.map_or(0, give))
+    };
+    COUNTERMEASURE_REMOVE(objhandle, id) => {
+        let weapon = host.pilot(objhandle).and(host.cx.kind_name(SHOT, id))?;
+        host.cx.world.take_countermeasure(&weapon)
+    };
+    MISC_GUIDEBOT_NAME(objhandle) =>
+        host.pilot(objhandle).map(|()| host.cx.world.set_guide_bot_name(&fields.name().string()));
     SHOW_ENABLED_CONTROLS(objhandle, state) =>
         host.pilot(objhandle).map(|()| host.cx.world.list_controls(state));
     MISC_ENABLE_SHIP(state) => host.cx.world.allow_ship(&fields.name().string(), state);

@@ -1,7 +1,8 @@
 //! `Obj_Value` and `Player_Value`.
 
 use adit_level::{Handle, ObjectType};
-use adit_world::{Object, PhysicsFlags, Pose, SHOT};
+use adit_script::NONE;
+use adit_world::{Gear, MOST_OBJECTS, Object, PhysicsFlags, Pose, SHOT};
 
 use super::access::{Access, Failure, Outcome, exchange, found};
 use crate::host::Host;
@@ -10,7 +11,7 @@ use crate::pointer::Ptr;
 
 /// The smallest buffer that scripts keep an object's name in.
 const NAME_SIZE: usize = 20;
-const LARGEST_RADIUS: f32 = 2000.0;
+const GUIDE_BOT_NAME_SIZE: usize = 32;
 const FIRST_SECONDARY: usize = 10;
 const MOST_SHIP_SHIELDS: f32 = 200.0;
 
@@ -59,6 +60,7 @@ impl Host<'_> {
     pub(super) fn object_flags(&self, object: &Object) -> u32 {
         let world = &*self.cx.world;
         let flags = [
+            (flag::DEAD, object.is_doomed()),
             (flag::ATTACHED, world.attached_parent(object.handle()).is_some()),
             (flag::SCRIPTED_DEATH, object.scripted_death),
             (flag::DESTROYABLE, object.destroyable),
@@ -91,6 +93,11 @@ impl Host<'_> {
         if selector == I_TYPE && access.is_get() {
             let known = self.cx.world.apparent_type(it);
             return access.get(known.map_or(self.home.no_type, |known| known.0.into()));
+        }
+        if selector == PI_HACK_FVI_IGNORE_LIST && !access.is_get() {
+            let list = access.value.cast::<Option<Handle>>().elements().take(MOST_OBJECTS);
+            self.home.common.unseen.replace(list.map_while(|handle| handle.get()?).collect());
+            return Ok(());
         }
         let its = found(self.object(it))?;
         let (pose, here) = (its.pose(), its.location());
@@ -137,11 +144,35 @@ impl Host<'_> {
             F_MOVEMENT_SCALAR => access.field(&mut player.movement_factor),
             F_RECHARGE_SCALAR => access.field(&mut player.recharge_factor),
             F_ARMOR_SCALAR => access.field(&mut player.armour_factor),
-            F_WSPEED_SCALAR | F_DAMAGE_SCALAR => access.get_only(1.0f32),
+            F_WSPEED_SCALAR => access.field(&mut player.weapon_speed_factor),
+            F_DAMAGE_SCALAR => access.field(&mut player.damage_factor),
+            US_WEAPON_POWERUP_ID => {
+                let name = world.slot_powerup(slot).map(str::to_owned);
+                let id = name.and_then(|name| self.cx.kind_id(ObjectType::POWERUP, &name));
+                access.get(id.unwrap_or(NONE) as u16)
+            }
+            CS_GUIDEBOTNAME => {
+                let name = access.string(world.guide_bot_name(), GUIDE_BOT_NAME_SIZE);
+                found(name.map(|name| world.set_guide_bot_name(&name)))
+            }
+            B_THIEF_PLAYERHASITEM => access.get(world.has_gear(found(Gear::from_number(slot))?)),
+            I_THIEF_STEALPLAYERITEM => found(Gear::from_number(slot).map(|gear| world.steal(gear))),
+            I_FLAGS => {
+                let flags = [
+                    (0x1, player.invulnerable_seconds > 0.0),
+                    (0x2, !player.is_alive() && !player.is_wrecked()),
+                    (0x4, player.is_wrecked()),
+                    (0x20, player.headlight),
+                    (0x40, !player.has_headlight),
+                    (0x100, player.is_afterburning()),
+                ];
+                access.get_only(
+                    flags.iter().map(|(bit, is_set)| bit * u32::from(*is_set)).sum::<u32>(),
+                )
+            }
             I_WEAPON => {
                 let rounds = *found(player.ammo.get(slot))? as i32;
-                let held =
-                    if slot < FIRST_SECONDARY { player.holds_weapon(slot).into() } else { rounds };
+                let held = if slot < FIRST_SECONDARY { player.holds(slot).into() } else { rounds };
                 exchange!(access, count = held => world.change_weapon(slot, count, count <= 0))
             }
             I_WEAPON_AMMO => {
@@ -185,13 +216,14 @@ fn object_field(access: Access, selector: ObjectValue, object: &mut Object) -> O
         F_SHIELDS => access.field(&mut object.shields),
         V_VELOCITY => access.field(&mut object.velocity),
         V_ROTVELOCITY => access.field(&mut object.spin),
-        F_SIZE => exchange!(access, size = object.radius =>
-            object.radius = size.clamp(0.0, LARGEST_RADIUS)),
+        F_SIZE => access.get(object.radius),
         F_ROTDRAG => access.field(&mut physics.rotational_drag),
         I_PHYSICS_FLAGS => exchange!(bits access, flags = physics.flags.bits() =>
             physics.flags = PhysicsFlags::from_bits_retain(flags)),
         I_PARENT_HANDLE => access.field(&mut object.parent),
-        S_NAME => found(access.string(&object.name, NAME_SIZE).map(|name| object.name = name)),
+        S_NAME => found(access.string(&object.name, NAME_SIZE).map(drop)),
+        // Only a marker has one, and the pilot drops none.
+        PC_MARKER_MESSAGE => found(access.string("", 1).map(drop)),
         C_VIRUS_INFECTED => access.field(&mut object.infected),
         C_NEGATIVE_LIGHT => access.field(&mut object.light.negative),
         _ => Err(Failure::Unserved),

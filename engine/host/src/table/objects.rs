@@ -2,7 +2,7 @@
 
 use adit_level::{Handle, Location, ObjectType};
 use adit_script::NONE;
-use adit_world::{Animation, Death, DeathFlags, Joint, Pose, SHOT};
+use adit_world::{Animation, Death, DeathFlags, Joint, Object, Pose, SHOT};
 use glam::{Mat3, Vec3};
 
 use crate::host::{Host, index};
@@ -51,6 +51,11 @@ entries! { host;
         let (object_type, parent) = (ObjectType(object_type), host.living(parent));
         let pose = Pose::new(position.get()?, orientation.get().unwrap_or_default());
         let kind = match object_type {
+            SHOT => {
+                let weapon = host.cx.kind_name(SHOT, id.into())?;
+                let velocity = velocity.get().unwrap_or_default();
+                return Some(host.cx.world.create_shot(&weapon, pose, room, parent, velocity));
+            }
             ObjectType::CAMERA => String::new(),
             _ if object_type.is_generic() => host.cx.kind_name(object_type, id.into())?,
             _ => return host.unserved(&format!("Obj_Create for objects of type {}", object_type.0)),
@@ -70,8 +75,9 @@ entries! { host;
     };
     72 Obj_Ghost(object: Handle, on: bool) => host.cx.world.set_ghost(object, on);
     73 Obj_Burning(object: Handle, seconds: f32, rate: f32) =>
-        host.cx.world.set_on_fire(object, seconds, rate);
-    74 Obj_IsEffect(_object: Handle, _effect: i32) -> bool = false => host.unserved("Obj_IsEffect")?;
+        host.cx.world.ignite(object, seconds, rate, None);
+    74 Obj_IsEffect(object: Handle, wanted: u32) -> bool = false =>
+        effects(host.object(object)?) & wanted != 0;
     117 Obj_Kill(object: Handle, killer: Handle, damage: f32, flags: u32, least: f32, most: f32) => {
         let (killer, world) = (host.living(killer), &mut *host.cx.world);
         let death = (flags != DEFAULT_DEATH).then(|| Death {
@@ -80,6 +86,19 @@ entries! { host;
         });
         world.kill_by(object, killer, damage, death)
     };
+}
+
+/// The effects on an object, as the game's bits.
+fn effects(object: &Object) -> u32 {
+    let effects = [
+        (0x1, object.deform.seconds > 0.0),
+        (0x4, object.burning.seconds > 0.0),
+        (0x40, object.cloak_seconds > 0.0),
+        (0x800, object.arcs.seconds > 0.0),
+        (0x4000, object.light.negative),
+        (0x8000, object.infected),
+    ];
+    effects.into_iter().filter(|(_, is_on)| *is_on).map(|(bit, _)| bit).sum()
 }
 
 impl Host<'_> {

@@ -107,7 +107,8 @@ impl Host<'_> {
     fn cast(&self, probe: &Probe, info: RayInfo) -> i32 {
         let (world, number) = (&*self.cx.world, |place: Location| place.to_bits().cast_signed());
         let can_start = world.level().has_location(probe.location);
-        let contact = can_start.then(|| world.cast(probe)).flatten();
+        let contact =
+            can_start.then(|| world.cast_past(probe, &self.home.common.unseen.borrow())).flatten();
         let (fate, object, face, face_room) = match contact.map(|contact| contact.surface) {
             None => (if can_start { HIT_NOTHING } else { BAD_START }, None, None, NONE),
             Some(Surface::Face { room, face }) => (HIT_WALL, None, Some(face), room as i32),

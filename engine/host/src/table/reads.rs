@@ -1,9 +1,10 @@
 //! `MSafe_GetValue`. Each operation lists the fields that it reads, and writes only its results.
 
+use adit_bytes::text::same;
 use adit_formats::table::WeaponFlags;
 use adit_level::{Handle, Location, ObjectType, PortalFlags, TriggerFlags};
 use adit_script::NONE;
-use adit_world::{Item, Object, Player};
+use adit_world::{Countermeasure, Item, Object, Player, SHOT};
 
 use super::calls::operations;
 use super::object_values::control_type;
@@ -97,7 +98,7 @@ operations! { fn objects(host, out);
         out.state().set(page.is_some_and(|page| !page.flags.contains(WeaponFlags::MATTER)))
     };
     OBJECT_DAMAGE_AMOUNT(objhandle) =>
-        out.amount().set(host.cx.world.weapon_of(objhandle).map_or(0.0, |page| page.object_damage));
+        out.amount().set(host.cx.world.shot_damage(objhandle).unwrap_or(0.0));
 }
 
 operations! { fn players(host, out);
@@ -114,20 +115,33 @@ operations! { fn players(host, out);
         out.scalar().set(host.player(objhandle).map_or(1.0, |p| p.recharge_factor));
     OBJECT_ARMOR_SCALAR(objhandle) =>
         out.scalar().set(host.player(objhandle).map_or(1.0, |p| p.armour_factor));
-    OBJECT_WSPEED_SCALAR() => out.scalar().set(1.0);
-    OBJECT_DAMAGE_SCALAR() => out.scalar().set(1.0);
+    OBJECT_WSPEED_SCALAR(objhandle) =>
+        out.scalar().set(host.player(objhandle).map_or(1.0, |p| p.weapon_speed_factor));
+    OBJECT_DAMAGE_SCALAR(objhandle) =>
+        out.scalar().set(host.player(objhandle).map_or(1.0, |p| p.damage_factor));
+    MISC_GUIDEBOT_NAME() => out.name().set_string(host.cx.world.guide_bot_name());
     OBJECT_PLAYER_CMASK(objhandle) =>
         out.control_mask().set(host.player(objhandle).map_or(0, |p| p.allowed.bits()));
     SHOW_ENABLED_CONTROLS() => out.state().set(host.cx.world.lists_controls());
     MISC_ENABLE_SHIP() => out.state().set(host.cx.world.is_ship_allowed(&out.name().string()));
     WEAPON_CHECK(objhandle) => {
         let (slot, player) = (index(out.index().get()?), host.player(objhandle));
-        out.state().set(player.is_some_and(|player| player.holds_weapon(slot)));
+        out.state().set(player.is_some_and(|player| player.holds(slot)));
         out.count().set(player.and_then(|player| player.ammo.get(slot)).map_or(0, |n| *n as i32))
     };
-    COUNTERMEASURE_COUNT() => {
-        out.count().set(0);
-        host.unserved::<()>("MSafe_GetValue with COUNTERMEASURE_COUNT")
+    COUNTERMEASURE_COUNT(objhandle) =>
+        out.count().set(host.countermeasure_count(objhandle, &out.name().string()));
+    COUNTERMEASURE_CHECK(objhandle, id) => {
+        let weapon = host.cx.kind_name(SHOT, id).unwrap_or_default();
+        out.kind().set(SHOT.0.into());
+        out.state().set(host.countermeasure_count(objhandle, &weapon) > 0)
+    };
+    COUNTERMEASURE_SIZE(objhandle) => out.size().set(host.countermeasures(objhandle).len() as f32);
+    COUNTERMEASURE_GET(objhandle) => {
+        let held = host.countermeasures(objhandle).get(index(out.index().get()?));
+        out.count().set(held.map_or(0, |held| held.count as i32));
+        out.kind().set(held.map_or(NONE, |_| SHOT.0.into()));
+        out.id().set(held.and_then(|held| host.cx.kind_id(SHOT, &held.weapon)).unwrap_or(NONE))
     };
     INVEN_CHECK(objhandle, kind, id) => out.state().set(host.carried(objhandle, kind, id) > 0);
     INVEN_COUNT(objhandle, kind, id) => out.count().set(host.carried(objhandle, kind, id));
@@ -160,6 +174,15 @@ impl Host<'_> {
 
     fn items(&self, player: Handle) -> &[Item] {
         self.player(player).map_or(&[], |player| player.inventory().items())
+    }
+
+    fn countermeasures(&self, player: Handle) -> &[Countermeasure] {
+        self.player(player).map_or(&[], Player::countermeasures)
+    }
+
+    fn countermeasure_count(&self, player: Handle, weapon: &str) -> i32 {
+        let held = self.countermeasures(player).iter().find(|held| same(&held.weapon, weapon));
+        held.map_or(0, |held| held.count as i32)
     }
 
     fn carried(&self, player: Handle, object_type: i32, id: i32) -> i32 {

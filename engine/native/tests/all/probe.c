@@ -242,9 +242,9 @@ static void set_and_get_back(void) {
   }
   const vec up = {0, 7, 0};
   const struct { int place, subject, size; const void *value; const char *selectors; } values[] = {
-      {61, box, 4, &half, "0 11 15"}, {61, box, 12, &up, "3 6 7"},
+      {61, box, 4, &half, "0 15"}, {61, box, 12, &up, "3 6 7"},
       {61, box, 1, &one, "13 25 26"}, {61, box, 4, &flags, "10 16"},
-      {61, box, 4, &guard, "17"}, {61, box, 4, "Bin", "24"},
+      {61, box, 4, &guard, "17"},
       {69, player, 4, &half, "0 1 2 5"}, {69, player, 4, &flags, "8"},
       {10, hall, 12, &up, "1"}, {10, hall, 4, &half, "16"},
       {10, hall, 4, &flags, "15"}, {62, 0, 1, &one, "0 1 9 15 17"},

@@ -58,7 +58,7 @@ pub(super) const FUNCTIONS: &[Entry] = functions! { cx;
     aObjMakeInvuln(object: Handle, seconds: f32) => cx.world.protect(object, Some(seconds));
     aObjMakeVulnerable(object: Handle) => cx.world.protect(object, None);
     aSetObjectOnFire(object: Handle, seconds: f32, rate: f32) =>
-        cx.world.set_on_fire(object, seconds, rate);
+        cx.world.ignite(object, seconds, rate, None);
 
     aObjFireWeapon(weapon: &str, gun: i32, object: Handle) => fire(cx, weapon, gun, object);
     aObjFireFlare(gun: i32, object: Handle) => fire(cx, FLARE, gun, object);

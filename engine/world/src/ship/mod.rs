@@ -7,6 +7,7 @@ mod flight;
 mod guns;
 mod inventory;
 mod powerups;
+mod theft;
 mod upkeep;
 
 use adit_formats::table::ShipPage;
@@ -16,6 +17,7 @@ use serde::{Deserialize, Serialize};
 pub use arms::Armament;
 pub use countermeasures::Countermeasure;
 pub use inventory::{Inventory, Item};
+pub use theft::Gear;
 
 use crate::{ControlMask, Controls, Object, SoundId, World};
 use arms::{Arms, FLARE_SLOT};
