@@ -50,7 +50,7 @@ impl EventId {
 /// The kinds of [`EventId::AI_NOTIFY`] that the host itself sends.
 pub(crate) mod notice {
     pub(crate) const GOAL_COMPLETE: i32 = 9;
-    pub(crate) const GOAL_FAILED: i32 = 10;
+    pub(crate) const GOAL_INVALID: i32 = 18;
     pub(crate) const MOVIE_START: i32 = 27;
     pub(crate) const MOVIE_END: i32 = 28;
 }
@@ -115,7 +115,7 @@ impl Event {
             4 => EventId::AIN_SEEPLAYER,
             6 => EventId::AIN_WHITOBJECT,
             notice::GOAL_COMPLETE => EventId::AIN_GOALCOMPLETE,
-            notice::GOAL_FAILED | 11 | 18 => EventId::AIN_GOALFAIL,
+            10 | 11 | notice::GOAL_INVALID => EventId::AIN_GOALFAIL,
             23 => EventId::AIN_MELEE_HIT,
             24 => EventId::AIN_MELEE_ATTACK_FRAME,
             notice::MOVIE_START => EventId::AIN_MOVIE_START,
@@ -144,8 +144,13 @@ impl Event {
             WorldEvent::DoorClosed => new(EventId::DOOR_CLOSE, &[]),
             WorldEvent::ChildDied(it) => new(EventId::CHILD_DIED, &[raw(it)]),
             WorldEvent::ErrandEnded { object, slot, id, reached } => {
-                let kind = if reached { notice::GOAL_COMPLETE } else { notice::GOAL_FAILED };
+                let kind = if reached { notice::GOAL_COMPLETE } else { notice::GOAL_INVALID };
                 Some(Self::notice(kind, raw(object), slot as i32, id))
+            }
+            WorldEvent::AiFrame => new(EventId::AI_FRAME, &[]),
+            WorldEvent::AiNotice { notice, it, goal, number } => {
+                let (slot, id) = goal.map_or((NONE, NONE), |(slot, id)| (slot as i32, id));
+                new(EventId::AI_NOTIFY, &[notice as i32, raw(it), slot, id, number as i32])
             }
             WorldEvent::MatcenCreated { matcen, object } => {
                 new(EventId::MATCEN_CREATE, &[raw(object), matcen as i32])

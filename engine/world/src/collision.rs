@@ -134,6 +134,17 @@ impl World {
         girth: f32,
         stops: impl Fn(&Object) -> bool,
     ) -> Trace {
+        self.trace_past(probe, girth, TextureFlags::empty(), stops)
+    }
+
+    /// The same, passing through the faces whose textures have any of the flags `passed`.
+    pub(crate) fn trace_past(
+        &self,
+        probe: &Probe,
+        girth: f32,
+        passed: TextureFlags,
+        stops: impl Fn(&Object) -> bool,
+    ) -> Trace {
         let (space, level) = (&self.fixed.space, self.level());
         let has = |flag| probe.flags.contains(flag);
         let (sweep, wide) = (probe.sweep(probe.radius), probe.sweep(girth));
@@ -144,7 +155,8 @@ impl World {
         let blocks = |room: usize, face: usize| {
             let is_portal = || level.rooms[room].faces[face].portal.is_some();
             let is_skipped = has(ProbeFlags::SKIP_WALLS)
-                || has(ProbeFlags::SKIP_BUILDINGS) && level.rooms[room].is_external();
+                || has(ProbeFlags::SKIP_BUILDINGS) && level.rooms[room].is_external()
+                || !passed.is_empty() && self.face_material(room, face).is(passed);
             !is_skipped && self.is_solid(room, face)
                 || has(ProbeFlags::SOLID_PORTALS) && is_portal()
         };

@@ -36,26 +36,14 @@ impl Response {
 }
 
 impl World {
-    /// Whether a moving object can touch another.
+    /// Whether the ship, a powerup or debris can touch an object as it moves.
     pub(crate) fn meets(&self, mover: &Object, other: &Object) -> bool {
-        use PhysicsFlags as F;
-        let types = [mover.object_type(), other.object_type()];
-        let ignores = |flag, object_type| mover.obeys(flag) && types[1] == object_type;
-        let is_dead_ship =
-            |object: &Object| object.handle == self.player.ship && !self.player.is_alive();
-        if mover.handle == other.handle
-            || self.attachment_root(other.handle) == mover.handle
-            || is_dead_ship(other)
-            || ignores(F::IGNORES_ROBOTS, ObjectType::ROBOT)
-            || ignores(F::IGNORES_DOORS, ObjectType::DOOR)
-        {
-            return false;
-        }
-        match types {
-            [ObjectType::PLAYER, ObjectType::POWERUP] => !is_dead_ship(mover),
-            [_, ObjectType::POWERUP] => false,
-            [ObjectType::POWERUP, other] => matches!(other, ObjectType::PLAYER | ObjectType::DOOR),
-            _ => true,
+        match [mover.object_type(), other.object_type()] {
+            [ObjectType::PLAYER, ObjectType::POWERUP]
+            | [ObjectType::POWERUP, ObjectType::PLAYER] => self.player.is_alive(),
+            [ObjectType::PLAYER, _] => !self.bodies_pass(mover, other),
+            [ObjectType::POWERUP, ObjectType::DOOR] => true,
+            _ => false,
         }
     }
 
@@ -86,6 +74,7 @@ impl World {
         } else if material
             .is(TextureFlags::FORCE_FIELD | TextureFlags::VOLATILE | TextureFlags::LAVA)
         {
+            self.body_hits_hazard(handle, material);
             Response::MIRROR
         } else if physics.flags.contains(PhysicsFlags::BOUNCES) {
             Response::Bounce(1.001 + physics.restitution.clamp(0.0, 1.0))
@@ -94,11 +83,23 @@ impl World {
         }
     }
 
+    fn body_hits_hazard(&mut self, handle: Handle, material: Material) -> Option<()> {
+        self.object(handle).filter(|object| object.ai.in_control && !object.is_guide_bot())?;
+        if material.is(TextureFlags::LAVA) {
+            self.ignite_by_lava(handle);
+        } else if material.is(TextureFlags::VOLATILE) {
+            self.damage(handle, Damage::new(VOLATILE_DAMAGE, DamageKind::Corrosive));
+        } else if self.level().sound_overrides.force_field.is_empty() {
+            self.damage(handle, Damage::new(FORCE_FIELD_DAMAGE, DamageKind::Energy));
+        }
+        Some(())
+    }
+
     fn ship_hits(&mut self, contact: &Contact, material: Material) -> Response {
         let ship = self.player.ship;
         if material.is(TextureFlags::FORCE_FIELD) {
             let is_harmless = !self.level().sound_overrides.force_field.is_empty();
-            self.play_sound_on(&self.force_field_sound(), ship, 1.0);
+            self.play_noise(&self.force_field_sound(), 1.0);
             if !is_harmless {
                 self.damage(ship, Damage::new(FORCE_FIELD_DAMAGE, DamageKind::Energy));
             }
@@ -119,7 +120,7 @@ impl World {
             if self.time() >= self.player.next_thud {
                 self.player.next_thud = self.time() + THUD_INTERVAL;
                 let volume = ((speed - THUD_SPEED) / (LOUDEST_SPEED - THUD_SPEED)).min(1.0);
-                self.play_sound_on(sounds::HIT_WALL, ship, volume);
+                self.play_noise(sounds::HIT_WALL, volume);
             }
             if speed > DENT_SPEED && self.ship().shields >= DENT_LEAST_SHIELDS {
                 self.damage(ship, Damage::new(DENT_DAMAGE, DamageKind::Impact));
@@ -155,9 +156,22 @@ impl World {
         if types.contains(&ObjectType::POWERUP) && types.contains(&ObjectType::PLAYER) {
             return Some(Response::PassThrough);
         }
+        if types.contains(&ObjectType::PLAYER) {
+            let body = if handle == self.player.ship { other } else { handle };
+            self.ai_touched_by_ship(body);
+            self.ram(body);
+        }
         let (mover, struck) = (self.object(handle)?, self.object(other)?);
         if !struck.is_tangible() {
             return Some(Response::PassThrough);
+        }
+        if !mover.is_loose() && mover.ai.in_control && struck.is_loose() {
+            // A lift shoves aside what is in its way, and goes on.
+            let closing = (struck.velocity - mover.velocity).dot(contact.normal).max(0.0);
+            self.object_mut(other)?.velocity -= contact.normal * closing * 1.1;
+            return Some(Response::Push(
+                self.object(handle)?.velocity.dot(contact.normal).min(0.0),
+            ));
         }
         if !(struck.is_loose() && mover.physics.mass > 0.0) {
             return None;

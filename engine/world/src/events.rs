@@ -2,7 +2,7 @@
 
 use adit_level::{Handle, Location, ObjectType};
 
-use crate::{DamageKind, World};
+use crate::{DamageKind, Notice, World};
 
 /// Events nested deeper than this are dropped, with a warning.
 pub const MOST_NESTED_EVENTS: usize = 100;
@@ -55,11 +55,12 @@ pub enum Event {
     DoorClosed,
     /// To the object at the top of a chain of attachments, with the one in it that dies.
     ChildDied(Handle),
-    /// To the level, and then to the object, when it reaches or gives up an errand.
+    /// To the level, and then to the object, when a goal is complete or invalid. If the object
+    /// refuses, the goal stays.
     ErrandEnded {
         /// The object.
         object: Handle,
-        /// The slot that held the errand.
+        /// The slot that held the goal.
         slot: usize,
         /// The number that the script gave it.
         id: i32,
@@ -87,6 +88,19 @@ pub enum Event {
     PlayerDied(Handle),
     /// To the level, with the ship.
     PlayerRespawned(Handle),
+    /// To an AI that is awake, in each step, before it sees to its goals.
+    AiFrame,
+    /// To an AI.
+    AiNotice {
+        /// What has happened.
+        notice: Notice,
+        /// The other party.
+        it: Option<Handle>,
+        /// The slot and the id of the goal that it concerns.
+        goal: Option<(usize, i32)>,
+        /// Which enabler, blow or battery it concerns.
+        number: usize,
+    },
 }
 
 /// A script host.

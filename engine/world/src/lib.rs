@@ -29,6 +29,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod ai;
 mod angles;
 mod collision;
 mod contact;
@@ -39,7 +40,6 @@ mod damage;
 mod death;
 mod doors;
 mod effects;
-mod errands;
 mod events;
 mod free_camera;
 mod goals;
@@ -62,8 +62,12 @@ mod view;
 mod weapons;
 mod world;
 
-pub use adit_formats::table::PhysicsFlags;
+pub use adit_formats::table::{AiFlags, AiType, PhysicsFlags, Team};
 pub use adit_level::{Handle, Location, ObjectType};
+pub use ai::{
+    Ai, AiGoal, AiGoal as Errand, AiGoalFlags, AiGoalFlags as ErrandFlags, AiStatus, Bearing,
+    Enabler, GOAL_SLOTS, GOAL_SLOTS as ERRAND_SLOTS, GuideOrder, Guns, Notice, TASK_SLOTS, Task,
+};
 pub use collision::{Probe, ProbeFlags};
 pub use controls::{ControlMask, Controls};
 pub use cut_scenes::{CutScene, CutSceneFlags, StockScene, Transition, Viewpoint};
@@ -71,7 +75,6 @@ pub use damage::{Damage, DamageKind};
 pub use death::{Death, DeathFlags};
 pub use doors::{Door, DoorMotion};
 pub use effects::{Bolt, BoltEnd, SkyLightning, Spew, SpewId, SpewOrigin, Weather};
-pub use errands::{Ai, ERRAND_SLOTS, Errand, ErrandFlags, Task};
 pub use events::{Event, MOST_NESTED_EVENTS, Receiver, Scripts, StandardScripts};
 pub use free_camera::FreeCamera;
 pub use happenings::{Happening, Message};
@@ -85,7 +88,8 @@ pub use route::{Destination, Route, RouteMarker, boa_textures};
 pub use save::{LoadError, SaveError};
 pub use setup::{Settings, StartError};
 pub use ship::{
-    Armament, Countermeasure, FULL_TANK, Gear, Inventory, Item, Levelling, Loadout, Player, WEAPON_SLOTS,
+    Armament, Countermeasure, FULL_TANK, Gear, Inventory, Item, Levelling, Loadout, Player,
+    WEAPON_SLOTS,
 };
 use sound::names as sounds;
 pub use sound::{Heard, Sound, SoundId, SoundSource};

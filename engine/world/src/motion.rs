@@ -94,7 +94,7 @@ struct Slide {
 }
 
 impl World {
-    /// Moves and spins an object that has no pilot or errand.
+    /// Moves and spins an object that has no pilot.
     pub(crate) fn drift(&mut self, handle: Handle, thrust: Vec3) -> Option<()> {
         let object = self.object_mut(handle)?;
         if object.movement == Movement::None || object.attachment.is_some() {
@@ -174,7 +174,9 @@ impl World {
         use PhysicsFlags as F;
         let object = self.object(slide.handle).filter(|object| object.is_present())?;
         let Physics { mass, drag, .. } = object.physics;
+        // Locks keep forces from moving an AI, but it still steers.
         let free = freedom(&object.physics, [F::LOCK_X, F::LOCK_Y, F::LOCK_Z]);
+        let free = if object.ai.in_control { Vec3::ONE } else { free };
         let before = bounded(object.velocity) * free;
         let (step, after) = match object.obeys(F::CONSTANT_VELOCITY) {
             true => (before * slide.seconds, before),
@@ -223,6 +225,9 @@ impl World {
         passed: &[Handle],
         shrink: f32,
     ) -> Trace {
+        if object.is_body() && !object.obeys(PhysicsFlags::NO_COLLISIONS) {
+            return self.trace_body_to(object, to, passed, shrink);
+        }
         let [radius, girth] = radii(object).map(|radius| (radius - shrink).max(0.0));
         let ray = Probe::ray(object.position(), object.location, to);
         let mut probe = Probe { radius, flags: ProbeFlags::OBJECTS, ..ray };
@@ -350,7 +355,7 @@ impl Slide {
             }
         }
         let radius = radii(object)[usize::from(matches!(contact.surface, Surface::Object(_)))];
-        if contact.surface != Surface::Boundary {
+        if contact.surface != Surface::Boundary && !object.is_body() {
             self.overlap = self.overlap.max(radius - object.position().distance(contact.point));
         }
         self.force -= normal * self.force.dot(normal).min(cap) * OVERCLIP;

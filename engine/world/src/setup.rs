@@ -114,6 +114,7 @@ impl World {
             sounds_started: 0,
             last_sounded: BTreeMap::new(),
             loops: Default::default(),
+            robots: Default::default(),
             cues: Default::default(),
             theatre: Default::default(),
             happenings: Vec::new(),
@@ -127,6 +128,7 @@ impl World {
         if let Some(loadout) = &settings.loadout {
             world.load_out(loadout);
         }
+        world.prepare_robots();
         Ok(world)
     }
 

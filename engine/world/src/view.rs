@@ -147,6 +147,7 @@ impl World {
         let left = fading.map_or(1.0, |dying| (dying.seconds / dying.death.delay).min(1.0));
         (drawn.class, drawn.placed, drawn.opacity) = (class, object.placed, object.opacity * left);
         drawn.frame = object.playback.map(|playback| playback.frame());
+        drawn.turrets = object.turrets();
         drawn.deform = object.deform.current();
         drawn.page_light = object.light == Default::default() && !object.is_wreck;
         match class {

@@ -9,9 +9,9 @@ use adit_assets::GameData;
 use adit_formats::table::ShipPage;
 use adit_level::{Generator, Goals, Handle, Level, PortalFlags, TriggerFlags};
 use adit_scene::FaceChange;
-use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
+use crate::ai::Robots;
 use crate::cues::Cues;
 use crate::cut_scenes::Theatre;
 use crate::effects::Effects;
@@ -76,6 +76,7 @@ crate::save::world_with_state! {
     sounds_started: u32,
     last_sounded: BTreeMap<Cow<'static, str>, f32>,
     loops: Loops,
+    robots: Robots,
     cues: Cues,
     theatre: Theatre,
     notices: Vec<(String, f32)>,
@@ -167,6 +168,7 @@ impl World {
             return;
         }
         self.is_stepping = true;
+        self.notice_drawn();
         // What is made on the way, in a later slot, takes this step too.
         for slot in 0..Handle::SLOTS {
             if slot >= self.objects.slots() {
@@ -182,6 +184,7 @@ impl World {
         self.remove_doomed();
         (0..self.matcens.len()).for_each(|number| _ = self.step_matcen(number));
         self.step_goals();
+        self.step_guide();
         (0..self.rooms.len()).for_each(|room| _ = self.step_door(room));
         self.step_player();
         self.step_ambience();
@@ -209,8 +212,8 @@ impl World {
                 self.step_ship(controls);
             } else if object.object_type() == SHOT {
                 return self.step_shot(handle);
-            } else if !self.run_errand(handle) {
-                self.drift(handle, Vec3::ZERO);
+            } else {
+                self.step_body(handle);
             }
             self.wear_effects(handle);
         }
@@ -233,7 +236,6 @@ impl World {
         let is_cloaked = object.cloak_seconds > 0.0;
         let wanted = if is_cloaked { CLOAKED_OPACITY } else { 1.0 };
         object.opacity += (wanted - object.opacity).clamp(-STEP_SECONDS, STEP_SECONDS);
-        object.playback.iter_mut().for_each(|playback| playback.advance());
         if was_cloaked && !is_cloaked && handle == self.player.ship {
             self.play_sound_on(sounds::CLOAK_OFF, handle, 0.5);
         }

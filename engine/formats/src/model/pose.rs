@@ -49,10 +49,28 @@ impl Model {
 
     /// As [`Self::pose`], with some turrets turned.
     pub fn pose_aiming(&self, frame: f32, seconds: f32, turrets: &[Turret]) -> Vec<Affine3A> {
+        let local = self.locals(frame, seconds, turrets);
+        let locals: Vec<Affine3A> = (0..self.submodels.len()).map(local).collect();
+        let placed = |index| self.lineage(index).fold(Affine3A::IDENTITY, |to, at| locals[at] * to);
+        (0..locals.len()).map(placed).collect()
+    }
+
+    /// One submodel of [`Self::pose_aiming`], without the work of the others.
+    pub fn place(&self, submodel: usize, frame: f32, seconds: f32, turrets: &[Turret]) -> Affine3A {
+        if submodel >= self.submodels.len() {
+            return Affine3A::IDENTITY;
+        }
+        let local = self.locals(frame, seconds, turrets);
+        self.lineage(submodel).fold(Affine3A::IDENTITY, |to, at| local(at) * to)
+    }
+
+    /// Gives where a submodel is in its parent's space.
+    fn locals(&self, frame: f32, seconds: f32, turrets: &[Turret]) -> impl Fn(usize) -> Affine3A {
         let untimed_end = self.untimed.then(|| self.end_frame().max(1.0));
-        let turret = |index| turrets.iter().find(|turret| turret.submodel == index);
+        let turret = move |index| turrets.iter().find(|turret| turret.submodel == index);
         let animated = turrets.iter().any(|turret| turret.frame.is_some());
-        let local = |(index, part): (usize, &Submodel)| {
+        move |index| {
+            let part = &self.submodels[index];
             let own = animated.then(|| self.lineage(index).find_map(|at| turret(at)?.frame));
             let frame = Some(own.flatten().unwrap_or(frame)).filter(|f| !f.is_nan()).unwrap_or(0.0);
             let progress = untimed_end.map_or_else(|| part.progress(frame), |end| frame / end);
@@ -66,10 +84,7 @@ impl Model {
                 orientation,
                 part.offset + part.position.sample(progress),
             )
-        };
-        let locals: Vec<Affine3A> = self.submodels.iter().enumerate().map(local).collect();
-        let placed = |index| self.lineage(index).fold(Affine3A::IDENTITY, |to, at| locals[at] * to);
-        (0..locals.len()).map(placed).collect()
+        }
     }
 
     /// The radius that the game gives an object: just beyond any vertex at any whole frame.

@@ -1,12 +1,14 @@
 //! A set of guns and the cycle in which they fire: a block of ship and generic pages.
 
 use adit_bytes::Result;
+use serde::{Deserialize, Serialize};
 
 use super::stream::{Field, Stream, flag_fields, transfer};
 
 bitflags::bitflags! {
     /// How a battery fires. The other bits concern robots.
-    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+    #[serde(transparent)]
     pub struct BatteryFlags: u16 {
         /// Sprays.
         const SPRAY = 1 << 0;
@@ -35,7 +37,7 @@ bitflags::bitflags! {
 flag_fields!(BatteryFlags);
 
 /// One step of a firing cycle.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct FiringStep {
     /// Bit k fires weapon k from gun k of the model's battery.
     pub gun_mask: u8,
@@ -53,7 +55,7 @@ impl Field for FiringStep {
 }
 
 /// A weapon battery, with the names that its page gives for it.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Battery {
     /// Energy for each step.
     pub energy_use: f32,

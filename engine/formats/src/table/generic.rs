@@ -48,7 +48,7 @@ bitflags::bitflags! {
 flag_fields!(GenericFlags);
 
 /// A stretch of a model's keyframes.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, serde::Serialize, serde::Deserialize)]
 pub struct AnimationRange {
     /// The first frame.
     pub first: i16,

@@ -7,6 +7,7 @@ mod modules;
 mod recording;
 mod replaying;
 mod saving;
+mod scenarios;
 mod sound;
 
 use std::path::PathBuf;

@@ -24,9 +24,9 @@ macro_rules! functions {
     };
 }
 
+mod ai;
 mod cinematics;
 mod effects;
-mod errands;
 mod format;
 mod level;
 mod messages;
@@ -60,9 +60,9 @@ struct Entry {
 }
 
 const SUBJECTS: &[&[Entry]] = &[
+    ai::FUNCTIONS,
     cinematics::FUNCTIONS,
     effects::FUNCTIONS,
-    errands::FUNCTIONS,
     level::FUNCTIONS,
     messages::FUNCTIONS,
     objects::FUNCTIONS,

@@ -67,7 +67,7 @@ pub(super) const FUNCTIONS: &[Entry] = functions! { cx;
         !cx.world.weapon_of(shot)?.flags.contains(WeaponFlags::MATTER);
 
     aObjPlayAnim(object: Handle, first: f32, last: f32, seconds: f32, looping: bool) =>
-        cx.world.animate(object, Animation { first, last, seconds, looping }, false);
+        cx.world.play_animation(object, Animation { first, last, seconds, looping }, false, None, "")?;
     qObjAnimFrame(object: Handle) => cx.world.animation_frame(object)?;
 
     aObjSetVelocity(object: Handle, x: f32, y: f32, z: f32, speed: f32) =>

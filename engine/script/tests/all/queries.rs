@@ -52,6 +52,9 @@ const CASES: &[(&str, &str, &str)] = &[
     (r#"qNegativeLight("Bot")"#, r#"aEnableNegativeLighting(enable, "Bot")"#, ""),
     (r#"qVirusInfected("Bot")"#, r#"aEnableVirusInfection(enable, "Bot")"#, ""),
     (r#"qObjectCloakTime("Bot") > 3"#, r#"aCloakObject("Bot", 5)"#, ""),
+    (r#"qAIGetTarget("Bot") == "Twin""#, r#"aAISetTarget("Bot", "Twin")"#, ""),
+    (r#"qAIIsObjectAware("Twin")"#, r#"aAIFlags(set, 0x20000040, "Twin") aAIGoalGotoRoom("Twin", "Hall", high, 0x100, 7)"#, ""),
+    (r#"qAICloseToTarget("Bot")"#, r#"aAISetTarget("Bot", "Crate") aAttachExistingObject("Crate", 0, "Bot", 0)"#, ""),
     (r#"qAIQueryMaxSpeed("Bot") == 3"#, r#"aAISetMaxSpeed("Bot", 3)"#, ""),
 
     (r#"qObjRoom("Bot") == "Annex""#, "", r#"qObjRoom("Twin") == "Annex""#),

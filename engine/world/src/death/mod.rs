@@ -2,13 +2,13 @@
 
 mod end;
 
-use adit_formats::table::{GenericPage, PhysicsFlags};
+use adit_formats::table::PhysicsFlags;
 use adit_level::{Handle, ObjectType};
 use bitflags::bitflags;
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
-use crate::{Animation, Happening, Movement, Object, STEP_SECONDS, Surface, Timed, World};
+use crate::{Happening, Movement, Object, STEP_SECONDS, Surface, Timed, World};
 
 /// The arcs a second over a sparking object, at the start and at the end of its delay.
 const ARC_RATES: [f32; 2] = [15.0, 100.0];
@@ -20,7 +20,6 @@ const LEFT_AFTER_HIT: f32 = 0.975;
 const DEBRIS_SPEED_BY_DAMAGE: f32 = 3.0;
 const LATE_DEBRIS_SPEED: f32 = 30.0;
 const FASTEST_DEBRIS: f32 = 150.0;
-const DEATH_ANIMATION: usize = 1;
 
 bitflags! {
     /// The manner of a [`Death`]. The values are those of scripts and table pages.
@@ -106,17 +105,6 @@ fn is_fighter(object: &Object) -> bool {
     object_type == ObjectType::ROBOT || object_type == ObjectType::BUILDING && object.has_ai()
 }
 
-fn is_walker(object: &Object) -> bool {
-    object.has_ai() && object.kind.physics().flags.contains(PhysicsFlags::GRAVITY)
-}
-
-fn death_animation(page: &GenericPage) -> Option<Animation> {
-    let mut ranges = page.animations.iter().map(|class| class[DEATH_ANIMATION]);
-    let range = ranges.find(|range| range.last != 0)?;
-    let (first, last) = (range.first.into(), range.last.into());
-    Some(Animation { first, last, seconds: range.seconds, looping: false })
-}
-
 impl World {
     /// Destroys an object, whether or not it is destroyable, in one of its page's ways unless
     /// `death` says how.
@@ -165,7 +153,7 @@ impl World {
         };
         let object = self.object_mut(handle)?;
         (object.dying, object.awaits_death) = (Some(dying), false);
-        (object.shields, object.ai.powered) = (object.shields.min(-f32::MIN_POSITIVE), false);
+        object.shields = object.shields.min(-f32::MIN_POSITIVE);
         self.report(Happening::ObjectDying { object: handle, death, damage });
         if death.flags.contains(DeathFlags::EARLY_SOUND) {
             self.sound_explosion(handle);
@@ -195,8 +183,8 @@ impl World {
         use DeathFlags as F;
         let (is_sudden, is_other) = (self.random(), self.random.bool());
         let object = self.object(handle)?;
-        let is_animated = object.kind.generic().and_then(death_animation).is_some();
-        let (throes, delay) = match is_walker(object) {
+        let is_animated = self.has_death_animation(object);
+        let (throes, delay) = match object.is_walker() {
             _ if !is_fighter(object) => (None, 0.0),
             true if is_sudden < 0.6 => (None, 0.0),
             true if object.orientation().y_axis.y < 0.0 => (Some(F::FALLS), 3.0),
@@ -214,11 +202,7 @@ impl World {
 
     /// Queues an object's death animation, and gives the seconds to wait for it.
     fn act_out_death(&mut self, handle: Handle) -> Option<f32> {
-        let object = self.object(handle)?;
-        let animation = death_animation(object.kind.generic()?)?;
-        let rest = object.playback.as_ref().map_or(0.0, |playback| playback.seconds_left());
-        self.animate(handle, animation, false);
-        Some(animation.seconds + 0.25 + rest.min(3.0))
+        self.request_death_animation(handle).map(|seconds| seconds + 0.25)
     }
 
     /// Sets an object falling, or throws it up.
@@ -275,12 +259,12 @@ impl World {
         }
     }
 
-    fn between(&mut self, low: f32, high: f32) -> f32 {
+    pub(crate) fn between(&mut self, low: f32, high: f32) -> f32 {
         low + (high - low) * self.random()
     }
 
     /// A vector with each part between minus and plus `most`.
-    fn scatter(&mut self, most: f32) -> Vec3 {
+    pub(crate) fn scatter(&mut self, most: f32) -> Vec3 {
         Vec3::from([(); 3].map(|()| self.between(-most, most)))
     }
 }

@@ -202,6 +202,7 @@ impl World {
         if let Some(object) = made.and_then(|handle| self.object_mut(handle)) {
             object.opacity = 0.0;
         }
+        made.and_then(|handle| self.be_born(handle));
         self.matcens[number].children.extend(made);
         self.matcen_sound(number, PRODUCING_SOUND, point, location);
         self.raise(Receiver::Level, Event::MatcenCreated { matcen: number, object: made });

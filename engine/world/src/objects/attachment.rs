@@ -173,12 +173,17 @@ impl World {
         }
     }
 
-    fn carry(&mut self, child: Handle) -> Option<()> {
-        let rider = self.object(child)?;
-        let Attachment { parent, point, joint, turn } = rider.attachment?;
-        let carrier = self.object(parent)?;
+    /// Where a rider sits, in its carrier's frame. `turn` is its angle at a free joint.
+    pub(crate) fn seat(
+        &self,
+        carrier: &Object,
+        point: usize,
+        rider: &Object,
+        joint: Joint,
+        turn: Mat3,
+    ) -> Pose {
         let socket = self.attachment_point(carrier, point).unwrap_or(Pose::IDENTITY);
-        let local = match joint {
+        match joint {
             Joint::Aligned(own) => {
                 let plug = self.attachment_point(rider, own).unwrap_or(ABOUT_FACE);
                 socket.carrying(ABOUT_FACE).carrying(plug.inverse())
@@ -192,7 +197,14 @@ impl World {
                 let own = carrier.orientation().transpose() * rider.orientation();
                 Pose::new(socket.position + offset, own)
             }
-        };
+        }
+    }
+
+    fn carry(&mut self, child: Handle) -> Option<()> {
+        let rider = self.object(child)?;
+        let Attachment { parent, point, joint, turn } = rider.attachment?;
+        let carrier = self.object(parent)?;
+        let local = self.seat(carrier, point, rider, joint, turn);
         let Pose { position, orientation } = carrier.pose.carrying(local);
         let pose = Pose::new(position, crate::angles::tidy(orientation));
         let outdoors = || Location::Terrain(cell_under(pose.position));

@@ -94,6 +94,11 @@ impl Kind {
         if let Page::Generic(page) = &self.page { Some(page) } else { None }
     }
 
+    /// Whether it should have a generic page, and has a default instead.
+    pub(crate) fn is_guessed(&self) -> bool {
+        !self.is_known && self.generic().is_some()
+    }
+
     pub(crate) fn door(&self) -> Option<&DoorPage> {
         if let Page::Door(page) = &self.page { Some(page) } else { None }
     }

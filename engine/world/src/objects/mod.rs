@@ -1,6 +1,6 @@
 //! Everything that has a place in the level: the ship, robots, powerups, doors and shots.
 
-mod animation;
+pub(crate) mod animation;
 mod attachment;
 pub(crate) mod defaults;
 mod index;
@@ -20,8 +20,8 @@ pub use attachment::Joint;
 pub use store::MOST_OBJECTS;
 pub(crate) use store::Store;
 
+use crate::ai::{AXIS_LOCKS, Ai};
 use crate::death::Dying;
-use crate::errands::Ai;
 use crate::weapons::{Burn, Shot};
 use animation::Playback;
 use attachment::Attachment;
@@ -65,10 +65,12 @@ impl Pose {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Movement {
-    /// It stays put, whatever its velocity and errands.
+    /// It stays put, whatever its velocity and goals.
     None,
-    /// It obeys its velocity, its errands and the forces on it.
+    /// It obeys its velocity, its goals and the forces on it.
     Physics,
+    /// It keeps to the ground, and no force moves it.
+    Walking,
 }
 
 /// Changes to the light that an object's page gives it.
@@ -140,7 +142,8 @@ pub struct Object {
     pub deform: Timed,
     /// Fire; the amount is damage a second.
     pub burning: Timed,
-    /// How it runs errands.
+    /// Its mind, if it has one.
+    #[serde(default, skip_serializing_if = "Ai::is_blank")]
     pub ai: Ai,
     pub(crate) handle: Handle,
     #[serde(with = "kind::by_name")]
@@ -174,14 +177,10 @@ pub struct Object {
 
 impl Object {
     pub(crate) fn new(kind: Arc<Kind>, pose: Pose, location: Location, born: f32) -> Self {
-        let mut physics = kind.physics();
-        if kind.object_type == ObjectType::ROBOT {
-            // Robots have no AI to hold them up, so they stand where they were put.
-            physics.flags.remove(PhysicsFlags::GRAVITY);
-        }
+        let physics = kind.physics();
         let moves = kind.has(GenericFlags::HAS_PHYSICS)
             || matches!(kind.object_type, SHOT | ObjectType::PLAYER)
-            || kind.generic().is_some() && !kind.is_known;
+            || kind.is_guessed();
         Self {
             name: String::new(),
             velocity: Vec3::ZERO,
@@ -202,7 +201,7 @@ impl Object {
             arcs: Timed::default(),
             deform: Timed::default(),
             burning: Timed::default(),
-            ai: Ai::of(&kind),
+            ai: Ai::default(),
             handle: Handle::default(),
             kind,
             pose,
@@ -321,13 +320,12 @@ impl Object {
         has_body && self.is_present() && !self.obeys(PhysicsFlags::NO_COLLISIONS)
     }
 
-    /// Whether wind and knocks move it. What has AI holds its place.
+    /// Whether wind and knocks move it. What is locked, or has no page, holds its place.
     pub(crate) fn is_loose(&self) -> bool {
-        let is_guessed = self.kind.generic().is_some() && !self.kind.is_known;
         self.movement == Movement::Physics
             && self.attachment.is_none()
             && self.physics.mass > 0.0
-            && !(self.has_ai() || is_guessed)
+            && !(self.has_ai() && self.obeys(AXIS_LOCKS) || self.kind.is_guessed())
     }
 
     /// Adds momentum, if it is loose.

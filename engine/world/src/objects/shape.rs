@@ -14,6 +14,10 @@ use crate::World;
 use crate::angles::looking;
 use crate::space::mesh::{Mesh, Piece, Reach, is_sane};
 
+const MOST_FEET: usize = 16;
+/// The sphere around all of a model's frames is measured at this many, evenly spread.
+const MEASURED_FRAMES: u8 = 16;
+
 #[derive(Debug)]
 pub(crate) struct Shape {
     pub(crate) model: Arc<Model>,
@@ -22,6 +26,9 @@ pub(crate) struct Shape {
     /// One for each submodel, built when first run into.
     meshes: OnceLock<Vec<Mesh>>,
     wall_sphere: OnceLock<(Vec3, f32)>,
+    reach_sphere: OnceLock<(Vec3, f32)>,
+    /// Its ground points at rest.
+    pub(crate) feet: Vec<Vec3>,
 }
 
 impl Shape {
@@ -31,7 +38,12 @@ impl Shape {
             !texture.page.flags.contains(TextureFlags::NOT_SOLID_ON_MODELS)
         };
         let is_solid = model.textures.iter().map(is_solid).collect();
-        Self { is_solid, meshes: OnceLock::new(), wall_sphere: OnceLock::new(), model }
+        let at_rest = |foot: &ModelPoint| {
+            model.place(foot.submodel, 0.0, 0.0, &[]).transform_point3(foot.position)
+        };
+        let feet = model.ground_points.iter().take(MOST_FEET).map(at_rest).collect();
+        let [wall_sphere, reach_sphere] = Default::default();
+        Self { is_solid, meshes: OnceLock::new(), wall_sphere, reach_sphere, feet, model }
     }
 
     fn mesh(&self, index: usize) -> Mesh {
@@ -52,9 +64,9 @@ impl Shape {
         Mesh::new(pieces.collect())
     }
 
-    /// The middle of the model's box at frame 0, and how far its farthest vertex is from there.
-    fn measure(&self) -> (Vec3, f32) {
-        let parts = self.model.submodels.iter().zip(self.model.pose(0.0, 0.0));
+    /// The middle of the model's box over some frames, and how far its farthest vertex is from there.
+    fn measure(&self, frames: impl Iterator<Item = f32>) -> (Vec3, f32) {
+        let parts = frames.flat_map(|at| self.model.submodels.iter().zip(self.model.pose(at, 0.0)));
         let points: Vec<Vec3> = parts
             .flat_map(|(part, at)| {
                 part.vertices.iter().map(move |v| at.transform_point3(v.position))
@@ -117,16 +129,33 @@ impl World {
 
     /// Where each of an object's submodels is now, in the object's own space.
     pub(crate) fn parts(&self, object: &Object) -> Vec<Affine3A> {
-        let pose = |shape: &Shape| shape.model.pose(self.frame_of(object), self.time());
+        let pose = |shape: &Shape| {
+            shape.model.pose_aiming(self.frame_of(object), self.time(), &object.turrets())
+        };
         object.kind.shape.as_ref().map(pose).unwrap_or_default()
     }
 
     /// The centre and radius of the sphere that fits an object's model at rest.
     pub(crate) fn wall_sphere(&self, object: &Object) -> (Vec3, f32) {
-        let measured = |shape: &Shape| *shape.wall_sphere.get_or_init(|| shape.measure());
+        let measured =
+            |shape: &Shape| *shape.wall_sphere.get_or_init(|| shape.measure([0.0].into_iter()));
         let (center, radius) =
             object.kind.shape.as_ref().map_or((Vec3::ZERO, object.radius), measured);
         (object.position() + object.orientation() * center, radius)
+    }
+
+    /// The centre and radius of the sphere that fits an object's model in all of its frames.
+    pub(crate) fn reach_sphere(&self, object: &Object) -> (Vec3, f32) {
+        let measure = |shape: &Shape| {
+            let stride = shape.model.end_frame() / f32::from(MEASURED_FRAMES);
+            let count = if stride > 0.0 { MEASURED_FRAMES } else { 0 };
+            shape.measure((0..=count).map(|at| f32::from(at) * stride))
+        };
+        let (center, radius) = match &object.kind.shape {
+            Some(shape) if object.is_body() => *shape.reach_sphere.get_or_init(|| measure(shape)),
+            _ => (Vec3::ZERO, object.radius),
+        };
+        (object.position() + object.orientation() * center, radius.min(object.radius))
     }
 
     /// The position and direction of one of an object's guns. If the object's model is not
@@ -153,8 +182,12 @@ impl World {
     }
 
     fn posed(&self, object: &Object, shape: &Shape, point: &ModelPoint, up: Vec3) -> Pose {
-        let parts = shape.model.pose(self.frame_of(object), self.time());
-        let part = parts.get(point.submodel).unwrap_or(&Affine3A::IDENTITY);
+        let part = shape.model.place(
+            point.submodel,
+            self.frame_of(object),
+            self.time(),
+            &object.turrets(),
+        );
         let facing = looking(part.transform_vector3(point.direction), part.transform_vector3(up));
         Pose::new(part.transform_point3(point.position), facing)
     }

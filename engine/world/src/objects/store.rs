@@ -191,6 +191,7 @@ impl World {
         let (pose, location) = self.checked_place(pose, location).filter(|_| is_allowed)?;
         let object = Object::new(self.kind(object_type, kind_name), pose, location, self.time());
         let handle = self.add(Object { parent, ..object })?;
+        self.prepare_ai(handle);
         self.report(Happening::ObjectCreated(handle));
         self.announce(handle);
         Some(handle)

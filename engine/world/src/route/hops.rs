@@ -14,7 +14,7 @@ use crate::World;
 use crate::space::Area;
 
 /// A door at least this far open bars nobody's route.
-const OPEN_ENOUGH: f32 = 0.5;
+pub(super) const OPEN_ENOUGH: f32 = 0.5;
 
 /// What the BOA needs to know of a level's textures.
 pub fn boa_textures(level: &Level, data: &GameData) -> Textures {
@@ -72,7 +72,7 @@ impl World {
         &self.fixed.table
     }
 
-    fn index_of(&self, location: Location) -> usize {
+    pub(crate) fn index_of(&self, location: Location) -> usize {
         self.boa().index(self.level(), location)
     }
 

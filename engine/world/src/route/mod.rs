@@ -3,6 +3,7 @@
 mod detour;
 mod hops;
 mod marker;
+mod robots;
 
 use adit_level::{GoalFlags, GoalItem, GoalItemKind, Handle, Location};
 use glam::Vec3;
@@ -25,7 +26,7 @@ const PAST_PORTAL: f32 = 3.0;
 /// Models are much slimmer than their spheres, so no way is planned for a sphere larger than this.
 const WIDEST: f32 = 6.0;
 
-fn planning_radius(object: &Object) -> f32 {
+pub(crate) fn planning_radius(object: &Object) -> f32 {
     if object.radius > 0.0 { (object.radius * SHIP_WALL_SHARE).min(WIDEST) } else { 0.0 }
 }
 

@@ -162,6 +162,7 @@ impl World {
             arms.cycles[slot].last_fired = Some(now);
             self.show(Message::line(format!("{} selected", title(slot))));
             self.play_sound(sounds::CHANGE_WEAPON[trigger], 1.0);
+            self.make_noise(crate::ai::CLICK_RANGE);
         }
         is_usable
     }

@@ -195,6 +195,7 @@ impl World {
         let item = inventory.selected().filter(|_| now.use_item).cloned();
         if forward != back {
             self.play_sound(sounds::CHANGE_ITEM, 1.0);
+            self.make_noise(crate::ai::CLICK_RANGE);
         }
         match item? {
             item if item.is_some_of(CONVERTER) => self.convert_energy(),
@@ -215,6 +216,9 @@ impl World {
     }
 
     fn use_item(&mut self, item: &Item) -> Option<()> {
+        if self.use_guide_item(&item.kind_name).is_some() {
+            return Some(());
+        }
         let (ship, pose, location) = (self.player.ship, self.ship().pose, self.ship().location);
         let handle = match item.object {
             Some(handle) => handle,

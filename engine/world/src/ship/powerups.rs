@@ -125,6 +125,7 @@ impl World {
     pub(super) fn consume(&mut self, handle: Handle) {
         if let Some(object) = self.object(handle) {
             self.play_sound_at(sounds::PICKUP, object.position(), object.location, 1.0);
+            self.noise_of(sounds::PICKUP, 1.0);
             self.report(Happening::PickedUp(handle));
             self.delete(handle);
         }

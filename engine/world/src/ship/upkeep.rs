@@ -45,6 +45,7 @@ impl World {
         if refuels && self.player.energy < FULL {
             self.player.energy = (self.player.energy + REFUEL_RATE * STEP_SECONDS).min(FULL);
             self.keep_sounding(sounds::REFUEL, 1.0);
+            self.noise_of(sounds::REFUEL, 1.0);
         }
         if secret {
             self.find_secret(number);

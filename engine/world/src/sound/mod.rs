@@ -55,7 +55,7 @@ pub struct Sound {
     /// The flags of its page.
     pub flags: SoundFlags,
     near: f32,
-    far: f32,
+    pub(crate) far: f32,
 }
 
 impl World {

@@ -76,12 +76,12 @@ pub(crate) type Area = Option<usize>;
 
 /// One side of a portal.
 #[derive(Debug)]
-struct Opening {
-    room: usize,
-    face: usize,
-    beyond: Area,
-    pieces: Vec<Piece>,
-    bounds: Bounds,
+pub(crate) struct Opening {
+    pub(crate) room: usize,
+    pub(crate) face: usize,
+    pub(crate) beyond: Area,
+    pub(crate) pieces: Vec<Piece>,
+    pub(crate) bounds: Bounds,
 }
 
 #[derive(Debug, Default)]
@@ -127,7 +127,7 @@ impl Space {
         self.rooms.get(room).map_or(Bounds::EMPTY, |shape| shape.mesh.bounds())
     }
 
-    fn openings(&self, area: Area) -> &[Opening] {
+    pub(crate) fn openings(&self, area: Area) -> &[Opening] {
         area.map_or(&self.entrances, |room| self.rooms.get(room).map_or(&[], |r| &r.openings))
     }
 
@@ -187,6 +187,24 @@ impl Space {
             });
         }
         nearest
+    }
+
+    /// Visits the pieces, with their rooms, that may lie within `reach` of a point.
+    pub(crate) fn pieces_near(
+        &self,
+        point: Vec3,
+        reach: f32,
+        location: Location,
+        mut visit: impl FnMut(usize, &Piece),
+    ) {
+        let sweep = Sweep { start: point, end: point, radius: reach };
+        let (areas, reach) = (self.areas(&sweep, location, |_, _| true), Reach::new(&sweep));
+        let buildings = if areas.contains(&None) { &self.buildings[..] } else { &[] };
+        for &room in areas.iter().flatten().chain(buildings) {
+            if let Some(shape) = self.rooms.get(room) {
+                shape.mesh.near(&reach, |piece| visit(room, piece));
+            }
+        }
     }
 
     /// The room and face of each floating trigger in `areas` that a point crosses from the front.

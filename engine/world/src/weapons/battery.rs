@@ -94,7 +94,7 @@ impl World {
         }
         let (index, sound) = (cycle.index(page), &page.sounds[cycle.index(page)]);
         match self.object(shooter).filter(|_| !shots.is_empty()) {
-            Some(_) if shooter == self.player.ship => _ = self.play_sound_on(sound, shooter, 1.0),
+            Some(_) if shooter == self.player.ship => self.play_noise(sound, 1.0),
             Some(object) => {
                 _ = self.play_sound_at(sound, middle / shots.len() as f32, object.location, 1.0);
             }

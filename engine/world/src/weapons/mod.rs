@@ -1,7 +1,6 @@
 //! Weapons, all from their pages: batteries, shots, beams, blasts and what they leave behind.
 
 mod afflictions;
-mod ai_hooks;
 mod battery;
 mod beams;
 mod blasts;

@@ -16,6 +16,7 @@ mod hearing;
 mod matcens;
 mod objects;
 mod pickups;
+mod robots;
 mod rooms;
 mod saving;
 mod shots;

@@ -151,7 +151,10 @@ impl Listener {
 
 impl Scripts for Listener {
     fn event(&self, world: &mut World, to: Receiver, event: &mut Event) -> bool {
-        if *event != Event::Interval {
+        if !matches!(
+            event,
+            Event::Interval | Event::AiFrame | Event::AiNotice { notice: Notice::Drawn, .. }
+        ) {
             self.heard.borrow_mut().push((to, *event));
         }
         (self.answer)(world, to, event) && StandardScripts.event(world, to, event)

@@ -1,6 +1,7 @@
 //! Every working action, with the effect that it has on the world, the picture or the sound.
 //! Each case runs twice: the effect must be there with the call, and absent without it.
 
+mod ai;
 mod cinematics;
 mod level;
 mod objects;
@@ -62,7 +63,9 @@ impl Case {
 }
 
 fn cases() -> impl Iterator<Item = Case> {
-    [cinematics::cases(), level::cases(), objects::cases(), rooms::cases()].into_iter().flatten()
+    [ai::cases(), cinematics::cases(), level::cases(), objects::cases(), rooms::cases()]
+        .into_iter()
+        .flatten()
 }
 
 pub(crate) fn tested() -> Vec<&'static str> {
