@@ -21,5 +21,4 @@ mod rooms;
 mod saving;
 mod shots;
 mod support;
-mod tmp_scen;
 mod weapons;
