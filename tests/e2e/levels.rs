@@ -9,7 +9,7 @@ use serde_json::json;
 use crate::run::Scratch;
 
 /// Three rooms in a row, with no table.
-fn halls(origin: f32) -> Level {
+pub(crate) fn halls(origin: f32) -> Level {
     let mut builder = Builder::new("Halls");
     let rooms = [0.0, 40.0, 80.0].map(|x| {
         let low = Vec3::splat(origin) + vec3(x, 0.0, 0.0);
@@ -29,7 +29,11 @@ fn with_level(name: &str, level: &Level) -> Scratch {
 #[test]
 fn a_level_without_a_table_is_explained_and_then_mended() {
     let scratch = with_level("a.d3l", &halls(100.0));
-    scratch.adit(&["check", "a.d3l"]).exits(1).says("NOT VALID").says("adit boa build");
+    scratch
+        .adit(&["check", "a.d3l"])
+        .exits(1)
+        .says("a.d3l: FAILED, 1 error; BOA Not Valid")
+        .says("adit boa build");
     let built = scratch.adit(&["boa", "build", "a.d3l", "-o", "b.d3l", "--json"]).exits(0);
     let built = built.says("all ordinary faces block").json();
     assert_eq!(built["levels"][0]["visible_pairs"], 3);
@@ -53,7 +57,8 @@ fn the_input_changes_only_in_place() {
 #[test]
 fn a_mission_built_into_a_folder_keeps_its_name() {
     let scratch = with_level("out/a.d3l", &halls(100.0));
-    scratch.adit(&["hog", "pack", "out/a.d3l", "-o", "halls.mn3"]).exits(0);
+    scratch.write("halls.msn", "NUMLEVELS 1\nLEVEL 1\nMINE a.d3l\n");
+    scratch.adit(&["hog", "pack", "out/a.d3l", "halls.msn", "-o", "halls.mn3"]).exits(0);
     scratch.adit(&["boa", "build", "halls.mn3", "-o", "."]).exits(2).says("--in-place");
     scratch.adit(&["boa", "build", "halls.mn3", "-o", "out"]).exits(0);
     scratch.adit(&["boa", "build", "out/halls.mn3", "-o", "new/"]).exits(0);
@@ -144,7 +149,7 @@ fn real_levels_in_a_mission_go_through_check_build_and_check() {
             .exits(0);
     }
     assert!(scratch.read("1/polaris.mn3") == scratch.read("2/polaris.mn3"));
-    scratch.adit(&["check", "1/polaris.mn3"]).exits(0).says("2 valid");
+    scratch.adit(&["check", "1/polaris.mn3"]).exits(0).says("polaris.mn3: passed");
 }
 
 #[test]
@@ -155,6 +160,7 @@ fn an_edited_room_of_a_real_level_is_named() {
     let scratch = with_level("a.d3l", &level);
     let report = scratch.adit(&["check", "a.d3l", "--json"]).exits(1).json();
     assert_eq!(report["levels"][0]["changed_rooms"], json!([5]));
+    scratch.adit(&["check", "a.d3l"]).exits(1).says("room 5 changed");
     scratch.adit(&["boa", "build", "a.d3l", "--in-place"]).exits(0).says("taken as unbreakable");
     assert_eq!(Level::parse(&scratch.read("a.d3l")).unwrap().value.boxes, None);
 }

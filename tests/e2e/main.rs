@@ -4,6 +4,8 @@ mod boa_questions;
 mod command_line;
 mod demo;
 mod hog;
+mod inputs;
+mod inspect;
 mod levels;
 mod mission;
 mod modules;

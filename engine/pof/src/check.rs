@@ -9,6 +9,7 @@ use crate::bsp::{Extent, Surface};
 use crate::chunk::Content;
 use crate::finding::{FindingKind, Report};
 use crate::model::{Model, Reading};
+use crate::references::References;
 use crate::shield::{Shield, Tree, TreeLayout};
 use crate::subobject::Subobject;
 use crate::text::Text;
@@ -37,15 +38,9 @@ pub fn check(bytes: &[u8]) -> Result<Report> {
     model.descend(model.subobjects().filter(|part| part.parent < 0), |part, _| {
         rooted.insert(part.number)
     });
-    let mut checker = Checker {
-        model: &model,
-        subobjects: model.subobjects().count(),
-        textures: model.textures().len(),
-        rooted,
-        offset: 0,
-        report,
-    };
-    let mut ids = BTreeSet::new();
+    let mut checker =
+        Checker { model: &model, textures: model.textures().len(), rooted, offset: 0, report };
+    let (mut ids, references) = (BTreeSet::new(), References::of(&model));
     // Backwards, since the last chunk of a kind is the one that counts.
     for (chunk, &offset) in model.chunks.iter().zip(&chunk_offsets).rev() {
         checker.offset = offset;
@@ -54,6 +49,9 @@ pub fn check(bytes: &[u8]) -> Result<Report> {
             || ids.insert(content.id())
         {
             checker.content(content);
+            for (kind, message) in references.faults(content) {
+                checker.add(kind, message);
+            }
         } else {
             checker.add(
                 FindingKind::Oddity,
@@ -67,7 +65,7 @@ pub fn check(bytes: &[u8]) -> Result<Report> {
 
 struct Checker<'a> {
     model: &'a Model,
-    subobjects: usize,
+
     textures: usize,
     /// The subobjects whose parents lead to a root.
     rooted: BTreeSet<i32>,
@@ -102,23 +100,11 @@ impl Checker<'_> {
         self.limit(properties.bytes().len(), most::PROPERTIES, "characters of properties");
     }
 
-    fn subobject_number(&mut self, number: i32, user: &str) {
-        if !usize::try_from(number).is_ok_and(|number| number < self.subobjects) {
-            self.add(
-                FindingKind::BadReference,
-                format!("{user} names subobject {number}, which does not exist"),
-            );
-        }
-    }
-
     fn content(&mut self, content: &Content) {
         match content {
             Content::Header(header) => {
                 self.limit(header.detail_levels.len(), most::DETAIL_LEVELS, "detail levels");
                 self.limit(header.debris.len(), most::DEBRIS, "pieces of debris");
-                for &number in header.detail_levels.iter().chain(&header.debris) {
-                    self.subobject_number(number, "the header");
-                }
             }
             Content::Subobject(part) => self.subobject(part),
             Content::Textures(names) => {
@@ -139,8 +125,6 @@ impl Checker<'_> {
             }),
             Content::GunTurrets(turrets) | Content::MissileTurrets(turrets) => {
                 turrets.iter().for_each(|turret| {
-                    self.subobject_number(turret.base, "a turret's base");
-                    self.subobject_number(turret.barrel, "a turret's barrel");
                     self.limit(
                         turret.firing_points.len(),
                         most::FIRING_POINTS,

@@ -32,6 +32,8 @@ pub enum FindingKind {
     EngineLimit,
     /// Something unusual that does no harm. A warning.
     Oddity,
+    /// A position or size is infinite, or not a number.
+    NotFinite,
 }
 
 impl FindingKind {
@@ -66,6 +68,7 @@ impl FindingKind {
             Self::BadReference => "bad-reference",
             Self::EngineLimit => "engine-limit",
             Self::Oddity => "oddity",
+            Self::NotFinite => "not-finite",
         }
     }
 }

@@ -31,10 +31,12 @@ pub mod limits;
 mod model;
 pub mod parts;
 mod pose;
+mod references;
 pub mod shield;
 mod subobject;
 mod text;
 mod version;
+pub mod vp;
 
 pub use check::check;
 pub use chunk::{Chunk, Content};

@@ -4,6 +4,7 @@ use std::path::Path;
 use std::time::{Duration, Instant};
 
 use adit_bytes::Parsed;
+use adit_bytes::text::suggestion;
 use adit_level::Level;
 use adit_vfs::{Mount, PackagedLevel, names};
 
@@ -45,6 +46,8 @@ impl Mounts {
     }
 
     /// Finds a level by name or number, also in the other half of the main campaign.
+    ///
+    /// Among several missions, `MISSION:LEVEL` names one's level, and `MISSION` its first.
     pub fn choose_among(
         &self,
         mut sources: Vec<Source>,
@@ -54,21 +57,62 @@ impl Mounts {
             && only.level(choice).is_none()
             && let Some(other) = only.0.package.other_half()
         {
-            sources.extend(self.open_mount(&Mount::from_file(&other)?)?);
+            sources.extend(self.survey_mount(&Mount::from_file(&other)?)?.usable()?);
         }
-        let chosen = sources.iter().find_map(|s| Some((s.clone(), s.level(choice)?.clone())));
-        chosen.ok_or_else(|| {
-            const MOST_SHOWN: usize = 40;
-            let levels = sources.iter().flat_map(Source::levels).take(MOST_SHOWN);
-            let known: Vec<_> = levels.map(|l| format!("{} {}", l.number, l.file.name())).collect();
-            let source = sources.first().map(Source::to_string).unwrap_or_default();
-            let known = known.join(", ");
-            Error::NotFound(format!("{source} has no level {choice:?}; it has: {known}"))
-        })
+        let all =
+            || sources.iter().flat_map(|source| source.levels().iter().map(move |it| (source, it)));
+        let mut named = sources.iter().filter_map(|source| Some((source, source.level(choice)?)));
+        let in_mission = || {
+            let (mission, level) = choice.rsplit_once([':', '/'])?;
+            let mut called = sources.iter().filter(|source| source.is_called(mission));
+            called.find_map(|source| Some((source, source.level(level)?)))
+        };
+        let first = || all().find(|(source, _)| source.is_called(choice));
+        let counted = || {
+            all().nth(choice.parse::<usize>().ok().filter(|_| sources.len() > 1)?.checked_sub(1)?)
+        };
+        let Some((source, level)) =
+            named.next().or_else(in_mission).or_else(first).or_else(counted)
+        else {
+            return Err(no_such_level(&sources, choice));
+        };
+        if let Some((other, _)) = named.next() {
+            log::warn!(
+                "using {}; {}:{choice} is another",
+                level.file,
+                other.0.package.mount().name()
+            );
+        }
+        Ok((source.clone(), level.clone()))
     }
 }
 
+fn no_such_level(sources: &[Source], choice: &str) -> Error {
+    const MOST_SHOWN: usize = 40;
+    let all =
+        || sources.iter().flat_map(|source| source.levels().iter().map(move |it| (source, it)));
+    let known = all().take(MOST_SHOWN).map(|(source, level)| match sources {
+        [_] => format!("{} {}", level.number, level.file.name()),
+        _ => format!("{}:{}", source.0.package.mount().name(), level.file.name()),
+    });
+    let known = known.collect::<Vec<_>>().join(", ");
+    let hint =
+        suggestion(names::stem(choice), all().map(|(_, level)| names::stem(level.file.name())));
+    let whole = match sources {
+        [only] => only.to_string(),
+        _ => "the input".to_owned(),
+    };
+    Error::NotFound(format!("{whole} has no level {choice:?}; it has: {known}{hint}"))
+}
+
 impl Source {
+    /// Whether its path ends in `name`, with or without the extension.
+    fn is_called(&self, name: &str) -> bool {
+        let plain = |path: &str| format!("/{}", names::fold(path).replace([':', '\\'], "/"));
+        let (own, name) = (plain(&self.0.package.mount().to_string()), plain(name));
+        own.ends_with(&name) || own.rsplit_once('.').is_some_and(|(stem, _)| stem.ends_with(&name))
+    }
+
     /// The level with this number, or this name with or without `.d3l`.
     pub fn level(&self, choice: &str) -> Option<&PackagedLevel> {
         let numbered = |level: &&PackagedLevel| choice.parse() == Ok(level.number);

@@ -13,6 +13,7 @@ mod error;
 mod level;
 mod mounts;
 mod resolve;
+mod survey;
 #[cfg(test)]
 mod tests;
 
@@ -21,14 +22,14 @@ use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
 use adit_assets::GameData;
-use adit_bytes::{Place, Warning};
-use adit_formats::messages::{Messages, StringTable};
+
 use adit_formats::mission::Mission;
 use adit_vfs::{Fault, File, Mount, Package, PackagedLevel, Vfs, names};
 
 pub use self::error::{Error, Result};
 pub use self::level::LoadedLevel;
 pub use self::mounts::{Mounts, Places};
+pub use self::survey::Survey;
 
 /// A level or a mission, and the files that go with it. Cheap to clone; displays as its path.
 #[derive(Clone, Debug)]
@@ -94,19 +95,24 @@ impl Source {
         if self.0.single.is_some() { &[] } else { self.0.package.faults() }
     }
 
-    /// What the game would choke on in the `.msg` and `.str` files of `level`.
-    pub fn text_faults(&self, level: &str) -> Vec<Fault> {
-        let faults = |extension, warnings: fn(&[u8]) -> adit_bytes::Result<Vec<Warning>>| {
-            let Some(file) = self.sibling(level, extension) else { return Vec::new() };
-            let found = match file.read() {
-                Ok(bytes) => warnings(&bytes).map_err(|error| error.to_string()),
-                Err(error) => Err(error.to_string()),
-            };
-            let found = found.unwrap_or_else(|cause| vec![Warning::new(Place::Whole, cause)]);
-            found.into_iter().map(|warning| Fault::new(&file, warning)).collect()
-        };
-        let messages = faults("msg", |bytes| Ok(Messages::parse(bytes)?.warnings));
-        [messages, faults("str", |bytes| Ok(StringTable::parse(bytes)?.warnings))].concat()
+    /// The archive or folder that holds the levels, seen as a mission.
+    pub fn package(&self) -> &Package {
+        &self.0.package
+    }
+
+    /// Whether it stands for one level of its package, rather than for the whole.
+    pub fn is_single_level(&self) -> bool {
+        self.0.single.is_some()
+    }
+
+    /// Where its archive or folder lies within `top`, such as `more/pack.zip/seam.mn3`.
+    pub fn place_within(&self, top: &Path) -> String {
+        let (label, top) = (self.0.package.mount().to_string(), top.to_string_lossy());
+        let parts = label
+            .strip_prefix(&*top)
+            .unwrap_or(self.0.package.mount().name())
+            .split(['/', '\\', ':']);
+        parts.filter(|part| !matches!(*part, "" | "." | "..")).collect::<Vec<_>>().join("/")
     }
 
     /// The mounted file called like `level` but for its extension: `msg`, `str`, `cpp` and so on.

@@ -25,6 +25,7 @@ pub struct Mounts {
     pub(crate) game: Option<Installation>,
     /// The further mounts, from the bottom up.
     pub(crate) added: Vec<Package>,
+    ignores_working_folder: bool,
 }
 
 impl Mounts {
@@ -33,7 +34,7 @@ impl Mounts {
         let Places { game, mounts } = places.into();
         let folder = game.filter(|folder| !folder.as_os_str().is_empty());
         let game = folder.map(Installation::open).transpose().map_err(Error::Game)?;
-        Self { game, added: Vec::new() }.with(&mounts)
+        Self { game, ..Self::default() }.with(&mounts)
     }
 
     /// These mounts with more archives or folders on top.
@@ -49,6 +50,17 @@ impl Mounts {
             }
         }
         Ok(mounts)
+    }
+
+    /// The same mounts, for which a bare name is never a file in the working folder.
+    #[must_use]
+    pub fn ignoring_working_folder(self) -> Self {
+        Self { ignores_working_folder: true, ..self }
+    }
+
+    pub(crate) fn on_disk(&self, path: &Path) -> Option<PathBuf> {
+        let is_bare = path.file_name() == Some(path.as_os_str());
+        if is_bare && self.ignores_working_folder { None } else { names::on_disk(path) }
     }
 
     /// The mounted files, without a mission.
@@ -68,17 +80,11 @@ impl Mounts {
         mut package: Package,
         single: Option<PackagedLevel>,
         path: Option<&Path>,
-    ) -> Result<Source> {
+    ) -> Source {
         let (vfs, tables) = self.stack(Some(&package));
         package.complete_from(&vfs);
-        if single.is_none() && package.levels().is_empty() {
-            let why = package.faults().last().map(|fault| format!(" ({})", fault.warning));
-            let (mount, why) = (package.mount(), why.unwrap_or_default());
-            return Err(Error::Unusable(format!("{mount} holds no levels{why}")));
-        }
-
         let (path, data) = (path.map(Box::from), OnceLock::new());
-        Ok(Source(Arc::new(Opened { package, single, path, vfs, tables, data })))
+        Source(Arc::new(Opened { package, single, path, vfs, tables, data }))
     }
 
     /// All mounts in order, and the missions' tables in the same order.

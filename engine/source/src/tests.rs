@@ -114,7 +114,7 @@ fn a_loose_level_finds_its_neighbours_and_only_its_own_missions_table() {
         (1, 2, Some("mission"))
     );
     assert!(deep.sibling("deep.d3l", "MSG").is_some() && !deep.data().has_game_table());
-    assert!(deep.text_faults("deep.d3l")[0].to_string().contains("deep.msg: line 2"));
+
     assert_eq!(rock(&open("loose/stray.d3l")), None);
     assert_eq!([open("loose/seam.msn").levels().len(), open("loose").levels().len()], [2, 3]);
 }

@@ -36,6 +36,10 @@ impl File {
         alone.ok_or(Error::Changed { file: label })
     }
 
+    pub(crate) fn number(&self) -> usize {
+        self.number
+    }
+
     /// Its name, spelt as stored.
     pub fn name(&self) -> &str {
         &self.mount.member(self.number).name

@@ -29,8 +29,10 @@ struct Contents {
     /// Names with other letters, fully folded: tried when the game's way finds nothing.
     by_accented_name: HashMap<String, usize>,
     warnings: Vec<Warning>,
+    container: Option<File>,
 }
 
+#[derive(Clone)]
 pub(crate) struct Member {
     pub(crate) name: String,
     pub(crate) size: u64,
@@ -68,7 +70,11 @@ impl Mount {
             Some(path) => Self::open(path),
             None => {
                 let blob = Blob::in_memory(file.to_string(), file.read()?.into());
-                Self::of_blob(blob, file.name().to_owned(), None)
+                let mut mount = Self::of_blob(blob, file.name().to_owned(), None)?;
+                if let Some(contents) = Arc::get_mut(&mut mount.0) {
+                    contents.container = Some(file.clone());
+                }
+                Ok(mount)
             }
         }
     }
@@ -135,12 +141,35 @@ impl Mount {
             by_name,
             by_accented_name,
             warnings,
+            container: None,
         }))
+    }
+
+    pub(crate) fn zipped(&self) -> Option<&Zipped> {
+        if let Store::Zip(zipped) = &self.0.store { Some(zipped) } else { None }
+    }
+
+    /// One folder of this zip.
+    pub(crate) fn part(&self, folder: &str, zipped: Zipped, members: &[usize]) -> Self {
+        let members = members.iter().map(|&number| self.member(number).clone()).collect();
+        let label = format!("{self}:{}", adit_bytes::text::printable(folder));
+        let (name, path) = (self.name().to_owned(), self.0.path.clone());
+        Self::index(label, name, path, Store::Zip(zipped), members, Vec::new())
+    }
+
+    /// The file that it is, if it is an archive inside another.
+    pub fn container(&self) -> Option<&File> {
+        self.0.container.as_ref()
     }
 
     /// What mounting this puts on the stack, from the bottom up: for a zip, the archives inside it
     /// and then its other files; for anything else, just itself.
     pub fn layers(&self) -> Result<Vec<Mount>> {
+        self.inner_archives()?.into_iter().chain([Ok(self.clone())]).collect()
+    }
+
+    /// Each archive inside a zip, or why it cannot be opened.
+    pub fn inner_archives(&self) -> Result<Vec<Result<Mount>>> {
         let is_archive = |file: &File| {
             ["mn3", "hog"].iter().any(|extension| names::has_extension(file.name(), extension))
         };
@@ -149,7 +178,7 @@ impl Mount {
         if size > MAX_READ_SIZE {
             return Err(Error::TooLarge { file: self.to_string(), size, limit: MAX_READ_SIZE });
         }
-        inner.iter().map(Self::from_file).chain([Ok(self.clone())]).collect()
+        Ok(inner.iter().map(Self::from_file).collect())
     }
 
     /// Its own file name.

@@ -19,6 +19,7 @@ const MOST_DESCRIPTIONS: usize = 200;
 pub struct Package {
     mount: Mount,
     mission: Option<Mission>,
+    description: Option<File>,
     stems: Vec<String>,
     levels: Vec<PackagedLevel>,
     faults: Vec<Fault>,
@@ -108,7 +109,14 @@ impl Package {
         // The clashes in a folder may be among files that have nothing to do with the mission.
         let own_faults = mount.warnings().iter().filter(|_| mount.directory().is_some());
         let faults = own_faults.map(|warning| Fault::new(&mount, warning.clone())).collect();
-        let mut package = Self { mount, mission: None, stems, levels: Vec::new(), faults };
+        let mut package = Self {
+            mount,
+            mission: None,
+            description: description.cloned(),
+            stems,
+            levels: Vec::new(),
+            faults,
+        };
         match description.map(|file| (file, read_description(file))) {
             Some((file, Ok(Parsed { value, warnings }))) => {
                 package.faults.extend(warnings.into_iter().map(|fault| Fault::new(file, fault)));
@@ -166,6 +174,11 @@ impl Package {
     /// The archive or folder.
     pub fn mount(&self) -> &Mount {
         &self.mount
+    }
+
+    /// The file that describes it, usable or not.
+    pub fn description(&self) -> Option<&File> {
+        self.description.as_ref()
     }
 
     /// Its description, if it has a usable one.

@@ -1,18 +1,20 @@
 //! Zip archives, as missions are downloaded in. Their folders are ignored.
 
-use std::io::{BufReader, Read};
+use std::collections::BTreeMap;
+use std::io::{BufReader, Read, Write};
 use std::sync::{Arc, Mutex, PoisonError};
 
 use adit_bytes::{ErrorKind, Place};
-use zip::ZipArchive;
 use zip::result::ZipError;
+use zip::write::SimpleFileOptions;
+use zip::{ZipArchive, ZipWriter};
 
 use crate::blob::{Blob, Cursor};
 use crate::mount::Member;
-use crate::{Error, Result, names};
+use crate::{Error, File, Mount, Result, names};
 
 pub(crate) struct Zipped {
-    archive: Mutex<ZipArchive<BufReader<Cursor>>>,
+    archive: Arc<Mutex<ZipArchive<BufReader<Cursor>>>>,
     /// For each member, its number in the zip.
     numbers: Vec<usize>,
 }
@@ -33,7 +35,54 @@ impl Zipped {
                 numbers.push(number);
             }
         }
-        Ok((Self { archive: Mutex::new(archive), numbers }, members))
+        Ok((Self { archive: Arc::new(Mutex::new(archive)), numbers }, members))
+    }
+
+    /// For each folder of the zip, its files alone, and which members they are.
+    pub(crate) fn by_folder(&self) -> Vec<(String, Self, Vec<usize>)> {
+        let archive = self.archive.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut folders = BTreeMap::<String, Vec<usize>>::new();
+        for (member, &number) in self.numbers.iter().enumerate() {
+            let Ok(entry) = archive.by_index_data(number) else { continue };
+            let path = entry.name().unwrap_or_default();
+            let folder =
+                path[..path.len() - names::bare(&path).len()].trim_end_matches(['/', '\\']);
+            folders.entry(folder.to_owned()).or_default().push(member);
+        }
+        let part = |(folder, members): (String, Vec<usize>)| {
+            let numbers = members.iter().map(|&member| self.numbers[member]).collect();
+            (folder, Self { archive: Arc::clone(&self.archive), numbers }, members)
+        };
+        folders.into_iter().map(part).collect()
+    }
+
+    /// A member's number in the zip.
+    pub(crate) fn number(&self, member: usize) -> usize {
+        self.numbers[member]
+    }
+
+    /// The whole zip, with new contents for some of its entries, which go by their numbers.
+    pub(crate) fn rewritten(
+        &self,
+        label: &str,
+        contents: &BTreeMap<usize, &[u8]>,
+    ) -> Result<Vec<u8>> {
+        let mut archive = self.archive.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut rewrite = || {
+            let mut writer = ZipWriter::new(std::io::Cursor::new(Vec::new()));
+            for number in 0..archive.len() {
+                let entry = archive.by_index_raw(number)?;
+                match contents.get(&number) {
+                    Some(bytes) => {
+                        writer.start_file(entry.name()?, SimpleFileOptions::default())?;
+                        writer.write_all(bytes)?;
+                    }
+                    None => writer.raw_copy_file(entry)?,
+                }
+            }
+            writer.finish().map(std::io::Cursor::into_inner)
+        };
+        rewrite().map_err(|cause| zip_error(label, cause))
     }
 
     pub(crate) fn with_reader<T>(
@@ -57,4 +106,23 @@ fn zip_error(file: &str, cause: ZipError) -> Error {
         _ => (ErrorKind::Unsupported, format!("{cause}; unpack the zip with another tool")),
     };
     Error::format(file, adit_bytes::Error::new(kind, Place::Whole, cause))
+}
+
+impl Mount {
+    /// For a zip, a mount of each of its folders. Missions that share file names need keeping apart.
+    pub fn zip_folders(&self) -> Vec<Mount> {
+        let parts = self.zipped().into_iter().flat_map(Zipped::by_folder);
+        parts.map(|(folder, zipped, members)| self.part(&folder, zipped, &members)).collect()
+    }
+
+    /// The bytes of this zip with new contents for some of its files, or `None` if it is no zip.
+    pub fn rezipped(&self, changes: &[(File, Vec<u8>)]) -> Option<Result<Vec<u8>>> {
+        let own = self.zipped()?;
+        let contents = changes.iter().filter_map(|(file, bytes)| {
+            let zipped =
+                file.mount().zipped().filter(|it| Arc::ptr_eq(&it.archive, &own.archive))?;
+            Some((zipped.number(file.number()), &bytes[..]))
+        });
+        Some(own.rewritten(&self.to_string(), &contents.collect()))
+    }
 }

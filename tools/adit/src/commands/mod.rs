@@ -3,7 +3,9 @@
 pub(crate) mod boa;
 mod check;
 mod demo;
+mod export;
 mod hog;
+mod info;
 mod main_job;
 mod play;
 mod pof;
@@ -29,9 +31,15 @@ pub(crate) enum Outcome {
 
 #[derive(Debug, Subcommand)]
 pub(crate) enum Command {
-    /// Say whether the game accepts levels and missions, why not, and what to mend
+    /// Find whatever would stop a level or a mission in the game, and show the place
     #[command(after_help = "Example:\n  adit check mission.mn3 more-missions/")]
     Check(check::CheckArgs),
+    /// List the rooms, objects, goals, textures and limits of levels, and the pages of tables
+    #[command(after_help = "Examples:\n  adit info mission.mn3 --level 2\n  adit info mission.gam")]
+    Info(crate::source::LevelArgs),
+    /// Write a level or a model (.oof, .pof) as glTF, for Blender and web viewers
+    #[command(after_help = "Example:\n  adit export mission.mn3 --game ~/Descent3 -o level.glb")]
+    Export(export::Arguments),
     /// Rebuild and explain the room-to-room table of routes and visibility
     #[command(subcommand, after_help = "Example:\n  adit boa build level.d3l -o fixed.d3l")]
     Boa(boa::BoaCommand),
@@ -64,6 +72,8 @@ pub(crate) fn run(command: Option<Command>, options: &Options) -> Result<Outcome
     match command {
         None => main_job::run(options),
         Some(Command::Check(arguments)) => check::run(&arguments, options),
+        Some(Command::Info(arguments)) => info::run(&arguments, options),
+        Some(Command::Export(arguments)) => export::run(&arguments, options),
         Some(Command::Boa(command)) => boa::run(command, options),
         Some(Command::Hog(command)) => hog::run(command, options),
         Some(Command::Render(arguments)) => render::run(&arguments, options),

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use adit_render::{Image, Renderer, Shading};
 use adit_scene::DEFAULT_FIELD_OF_VIEW;
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result};
 use clap::{Args, ValueEnum};
 use serde_json::{Value, json};
 
@@ -21,6 +21,7 @@ use crate::terminal::{print_json, say};
   adit render mission.mn3 --level 2 --start 3 --size 640x480 -o start.png
   adit render level.d3l --camera 2048,-20,2100,90,0,0 --cull pvs --stored-boa -o view.png
   adit render \"Black Pyro\" --mount extra13.hog -o ship.png
+  adit render level.d3l --room 12 --highlight 3,4 -o faces.png
   adit render fighter.pof --shield -o shield.png")]
 pub(crate) struct Arguments {
     /// A level or a mission, a model (.oof, .pof), an image (.ogf, .oaf, .tga), or the name of a
@@ -39,9 +40,12 @@ pub(crate) struct Arguments {
     /// Look from here. In degrees, heading turns right, pitch looks down and bank rolls left
     #[arg(long, value_name = "X,Y,Z,HEADING,PITCH,BANK", allow_hyphen_values = true, value_parser = picture::parse_camera)]
     camera: Option<[f32; 6]>,
-    /// The room that the camera is in; an external room means outdoors [default: looked for]
-    #[arg(long, value_name = "N", requires = "camera")]
+    /// Look across this room. With --camera, the room that it is in; an external one means outdoors
+    #[arg(long, value_name = "N", conflicts_with = "start")]
     room: Option<usize>,
+    /// Mark these faces, of --room if none is given. Without --camera or --start, look at the first
+    #[arg(long, alias = "face", value_name = "[ROOM:]FACE", value_delimiter = ',', value_parser = parse_face)]
+    highlight: Vec<(Option<usize>, usize)>,
     /// The size of the picture [default: 1280x720, or an image's own]
     #[arg(long, value_name = "WxH", value_parser = picture::parse_size)]
     size: Option<[u32; 2]>,
@@ -58,11 +62,11 @@ pub(crate) struct Arguments {
     #[arg(long, value_name = "DEGREES", default_value_t = DEFAULT_FIELD_OF_VIEW, value_parser = parse_field_of_view)]
     fov: f32,
     /// What surfaces show
-    #[arg(long, value_enum, default_value_t)]
-    view: View,
+    #[arg(long, alias = "view", value_enum, default_value_t)]
+    shading: View,
     /// Smooth edges with four samples to a pixel
-    #[arg(long)]
-    msaa: bool,
+    #[arg(long, alias = "msaa")]
+    multisample: bool,
     /// Also draw the shield of a FreeSpace model
     #[arg(long)]
     shield: bool,
@@ -84,13 +88,30 @@ pub(super) fn parse_field_of_view(text: &str) -> Result<f32, String> {
     degrees.ok_or_else(|| "expected degrees from 0.1 to 170".into())
 }
 
+fn parse_face(text: &str) -> Result<(Option<usize>, usize), String> {
+    let (room, face) = text.split_once(':').map_or((None, text), |(room, face)| (Some(room), face));
+    let numbers =
+        room.map(|room| room.trim().parse()).transpose().ok().zip(face.trim().parse().ok());
+    numbers.ok_or_else(|| "expected a face's number, or a room's and a face's as in 12:3".into())
+}
+
 impl Arguments {
-    fn shot(&self) -> Shot {
+    fn highlights(&self) -> Result<Vec<(usize, usize)>> {
+        let faces = self.highlight.iter().map(|&(room, face)| Some((room.or(self.room)?, face)));
+        faces.collect::<Option<_>>().context("--highlight needs ROOM:FACE, or --room")
+    }
+
+    fn shot(&self, highlights: &[(usize, usize)]) -> Shot {
         let mut shot = Shot {
             viewpoint: match (self.start, self.camera) {
                 (Some(start), _) => Viewpoint::Start(start),
                 (_, Some(camera)) => Viewpoint::Camera(camera, self.room),
-                _ => Viewpoint::Default,
+                _ => match highlights.first() {
+                    Some(&(room, face)) if self.room.is_none_or(|chosen| chosen == room) => {
+                        Viewpoint::Face(room, face)
+                    }
+                    _ => self.room.map_or(Viewpoint::Default, Viewpoint::Room),
+                },
             },
             field_of_view: self.fov,
             size: self.size,
@@ -100,8 +121,8 @@ impl Arguments {
             shield: self.shield,
             ..Shot::default()
         };
-        shot.settings.multisample = self.msaa;
-        shot.settings.shading = match self.view {
+        shot.settings.multisample = self.multisample;
+        shot.settings.shading = match self.shading {
             View::Full => Shading::Full,
             View::Lightmap => Shading::Lightmap,
             View::Wireframe => Shading::Wireframe,
@@ -115,12 +136,7 @@ pub(super) fn run(arguments: &Arguments, options: &Options) -> Result<Outcome> {
     for input in subject.iter().chain(&options.mounts) {
         output::refuse_overwriting(input, output)?;
     }
-    let other_format = ["jpg", "jpeg", "gif", "bmp", "tga", "webp", "d3l", "mn3", "hog"];
-    ensure!(
-        !other_format.iter().any(|extension| crate::input::has_extension(output, extension)),
-        "{} would hold a PNG; name it .png",
-        output.display()
-    );
+    output::refuse_other_format(output, &["png"])?;
     if arguments.stored_boa && arguments.cull != CullMode::Pvs {
         log::warn!(
             "--stored-boa matters only with --cull pvs: portal traversal does not use the BOA"
@@ -129,7 +145,8 @@ pub(super) fn run(arguments: &Arguments, options: &Options) -> Result<Outcome> {
     let gpu = LazyGpu::default();
     let mut subject =
         Subject::open(&gpu, &Mounts::new(options)?, subject.as_deref(), level.as_deref())?;
-    let image = subject.picture(&arguments.shot())?;
+    let highlights = arguments.highlights()?;
+    let image = subject.picture_marking(&arguments.shot(&highlights), &highlights)?;
     output::write_file(output, &picture::png_bytes(&image)?)?;
 
     subject.renderer().map(picture::log_stand_ins);

@@ -4,9 +4,10 @@ use std::sync::Arc;
 
 use adit_boa::visibility::{self, Visibility};
 use adit_boa::{Status, Table, Textures};
+use adit_check::view;
 use adit_level::{Level, ObjectType};
 use adit_render::{Cull, Gpu, Image, Renderer, RoomSet};
-use adit_scene::{Camera, Scene, room_at};
+use adit_scene::{Camera, Line, Scene, room_at};
 use anyhow::{Context, Result, bail, ensure};
 use glam::Mat3;
 
@@ -39,6 +40,11 @@ impl LevelView {
         Ok(scene)
     }
 
+    /// The lines that mark a face.
+    pub(super) fn marks(&self, room: usize, face: usize) -> Result<Vec<Line>> {
+        view::face_marks(self.renderer.level(), room, face).with_context(|| self.lacks(room, face))
+    }
+
     /// Draws any scene of the level, with the size, culling and settings of a shot.
     pub(crate) fn picture_of(&mut self, scene: &Scene, shot: &Shot) -> Result<Image> {
         let mut settings = shot.settings.clone();
@@ -50,6 +56,17 @@ impl LevelView {
         self.renderer
             .capture(scene, &settings, shot.frame_size())
             .with_context(|| self.name.clone())
+    }
+
+    fn lacks(&self, room: usize, face: usize) -> String {
+        match self.renderer.level().rooms.get(room) {
+            Some(found) => format!(
+                "room {room} of {} has no face {face}; it has {}",
+                self.name,
+                found.faces.len()
+            ),
+            None => format!("{} has no room {room}", self.name),
+        }
     }
 
     fn camera(&self, viewpoint: Viewpoint) -> Result<Camera> {
@@ -64,6 +81,10 @@ impl LevelView {
                 starts.sort_unstable();
                 format!("{name} has no player start {number}; it has {starts:?}")
             }),
+            Viewpoint::Room(room) => view::of_room(level, room).with_context(|| self.lacks(room, 0)),
+            Viewpoint::Face(room, face) => {
+                view::of_face(level, room, face).with_context(|| self.lacks(room, face))
+            }
             Viewpoint::Camera(numbers, room) => {
                 let mut camera = camera_at(numbers);
                 camera.room = match room.map(|number| (number, level.rooms.get(number))) {

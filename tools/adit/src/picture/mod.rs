@@ -9,6 +9,8 @@ use std::cell::OnceCell;
 use std::path::Path;
 
 use adit_bytes::FileKind;
+pub(crate) use adit_bytes::text::counted;
+use adit_bytes::text::suggestion;
 use adit_render::{Gpu, Image, Renderer, Stats};
 use adit_scene::Scene;
 use anyhow::{Result, ensure};
@@ -62,7 +64,7 @@ impl Subject {
             Err(error) => {
                 match path.filter(|path| choice.is_none() && !path.exists()).and_then(Path::to_str)
                 {
-                    Some(name) => Self::open_page(gpu, mounts, name)?.ok_or(error.into()),
+                    Some(name) => Self::open_page(gpu, mounts, name, error.into()),
                     None => Err(error.into()),
                 }
             }
@@ -104,17 +106,42 @@ impl Subject {
         })
     }
 
-    fn open_page(gpu: &LazyGpu, mounts: &Mounts, name: &str) -> Result<Option<Self>> {
+    fn open_page(
+        gpu: &LazyGpu,
+        mounts: &Mounts,
+        name: &str,
+        no_file: anyhow::Error,
+    ) -> Result<Self> {
         let source = mounts.open(None)?;
         if let Some(model) = ModelView::of_page(gpu, source.data(), name)? {
-            return Ok(Some(Self::Model(Box::new(model))));
+            return Ok(Self::Model(Box::new(model)));
         }
-        Ok(Still::of_page(source.data(), name)?.map(Self::Still))
+        Still::of_page(source.data(), name)?.map(Self::Still).ok_or_else(|| {
+            let pages = source.data().pages();
+            let known = (pages.ships.iter().map(|page| &page.name))
+                .chain(pages.generics.iter().map(|page| &page.name))
+                .chain(pages.doors.iter().map(|page| &page.name))
+                .chain(pages.weapons.iter().map(|page| &page.name))
+                .chain(pages.textures.iter().map(|page| &page.name));
+            match suggestion(name, known) {
+                hint if hint.is_empty() => no_file,
+                hint => anyhow::anyhow!("no file or page is called {name:?}{hint}"),
+            }
+        })
     }
 
-    /// Takes a picture.
-    pub(crate) fn picture(&mut self, shot: &Shot) -> Result<Image> {
-        self.picture_with(shot, |_| {})
+    /// Takes a picture with some faces marked, each given with its room.
+    pub(crate) fn picture_marking(
+        &mut self,
+        shot: &Shot,
+        faces: &[(usize, usize)],
+    ) -> Result<Image> {
+        let marks = faces.iter().map(|&(room, face)| match self {
+            Self::Level(level) => level.marks(room, face),
+            _ => anyhow::bail!("only a level has faces to highlight"),
+        });
+        let marks = marks.collect::<Result<Vec<_>>>()?;
+        self.picture_with(shot, |scene| scene.lines.extend(marks.concat()))
     }
 
     /// Takes a picture of the scene at rest after `alter` has changed it.
@@ -127,6 +154,7 @@ impl Subject {
             !shot.shield || matches!(self, Self::Model(_)),
             "only a FreeSpace model has a shield to draw"
         );
+
         match self {
             Self::Level(level) => {
                 let mut scene = level.scene(shot)?;
@@ -175,10 +203,6 @@ pub(crate) fn describe(stats: &Stats) -> String {
     ];
     let some = counts.into_iter().filter(|&(count, _)| count > 0);
     some.map(|(count, noun)| counted(count, noun)).collect::<Vec<_>>().join(", ")
-}
-
-pub(crate) fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
 /// Encodes a picture, with an alpha channel only if it needs one.

@@ -53,6 +53,16 @@ impl ModelView {
     pub(super) fn of_oof(gpu: &LazyGpu, mounts: &Mounts, file: &File) -> Result<Self> {
         let model = Arc::new(file.parse(Model::parse)?);
         let (name, data) = (file.name(), Arc::new(mounts.data_around(file)));
+        let is_skipped = |index: usize| {
+            let part = &model.submodels[index];
+            let mut above = std::iter::successors(part.parent, |&at| model.submodels[at].parent);
+            !part.faces.is_empty() && above.any(|at| model.submodels[at].faces.is_empty())
+        };
+        if (0..model.submodels.len()).any(is_skipped) {
+            log::warn!(
+                "{file}: faces lie under a submodel that has none, so the game skips them, as Adit does"
+            );
+        }
         let mut view = Self::new(gpu, data, name, Look::Model(name.into()), outline_of(&model))?;
         view.renderer.add_oof(name, &model)?;
         Ok(view)
@@ -149,6 +159,9 @@ impl ModelView {
         camera.field_of_view = shot.field_of_view;
         match shot.viewpoint {
             Viewpoint::Start(_) => bail!("{} is a model, which has no player starts", self.name),
+            Viewpoint::Room(_) | Viewpoint::Face(..) => {
+                bail!("{} is a model, which has no rooms", self.name)
+            }
             Viewpoint::Camera(numbers, room) => {
                 ensure!(room.is_none(), "{} is a model, which has no rooms", self.name);
                 let given = camera_at(numbers);
@@ -156,7 +169,7 @@ impl ModelView {
                     (given.position * self.scale, given.orientation);
             }
             Viewpoint::Default if self.outline.is_empty() => {
-                log::warn!("{} has no faces", self.name)
+                log::warn!("{} has no faces that are drawn", self.name)
             }
             Viewpoint::Default => {
                 let points = self

@@ -17,6 +17,10 @@ pub(crate) enum Viewpoint {
     #[default]
     Default,
     Start(usize),
+    /// Across a room.
+    Room(usize),
+    /// At a face of a room.
+    Face(usize, usize),
     /// X, Y, Z, heading, pitch and bank, and the room. Without one, the room is looked for.
     Camera([f32; 6], Option<usize>),
 }
@@ -45,6 +49,7 @@ pub(crate) struct Shot {
     pub(crate) stored_boa: bool,
     /// Draw the shield of a FreeSpace model.
     pub(crate) shield: bool,
+
     /// Its `cull` is replaced.
     pub(crate) settings: Settings,
 }
@@ -59,6 +64,7 @@ impl Default for Shot {
             cull: CullMode::Portals,
             stored_boa: false,
             shield: false,
+
             settings: Settings::default(),
         }
     }

@@ -130,6 +130,16 @@ impl Views {
             camera.room.map_or("in     the open air".into(), |room| format!("in     room {room}")),
             format!("at     {x:.1},{y:.1},{z:.1}"),
             format!("facing {heading:.0},{pitch:.0},{bank:.0}"),
+            adit_check::view::face_ahead(level, camera).map_or(
+                "sights on no face".into(),
+                |(room, face)| {
+                    let texture = level.texture_name(level.rooms[room].faces[face].texture);
+                    format!(
+                        "sights room {room}, face {face}: {}",
+                        texture.cloned().unwrap_or_default()
+                    )
+                },
+            ),
         ];
         overlay.extend(panel(Anchor::Left, COUNTER_OFFSET, COUNTER_SIZE, lines.join("\n")));
     }

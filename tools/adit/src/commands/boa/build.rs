@@ -1,27 +1,28 @@
 //! `adit boa build`.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::time::Duration;
 
 use adit_boa::{Notice, Report, VisibilitySource};
 use adit_level::Dialect;
-use adit_vfs::{Mount, PackagedLevel, Packer, names};
-use anyhow::{Context, Result, ensure};
+use adit_vfs::PackagedLevel;
+use anyhow::{Context, Result};
 use clap::{Args, ValueEnum};
 use serde_json::json;
 
+use super::destination::{Destination, Job};
 use crate::commands::Outcome;
-use crate::input::has_extension;
 use crate::options::Options;
+use crate::progress;
 use crate::source::{LevelArgs, Mounts, Source};
-use crate::terminal::{print_json, say};
-use crate::{output, progress};
+use crate::terminal::{print_json, report_error, say};
 
 #[derive(Debug, Args)]
 pub(crate) struct BuildArgs {
     #[command(flatten)]
     level: LevelArgs,
-    /// What to write: a level for a level, an archive for an archive, a folder for a folder.
+    /// What to write: a level for a level, an archive for an archive, a zip or a folder for a zip,
+    /// and a folder for a folder.
     /// A name that ends in .d3l always gets one level
     #[arg(short, long, value_name = "OUT", required_unless_present = "in_place")]
     output: Option<PathBuf>,
@@ -54,106 +55,55 @@ struct Rebuilt {
     report: Report,
 }
 
-/// Where the rebuilt levels go.
-enum Destination<'a> {
-    Archive(&'a Mount, PathBuf),
-    /// One for each level.
-    Files(Vec<PathBuf>),
-}
-
 pub(super) fn run(arguments: &BuildArgs, options: &Options) -> Result<Outcome> {
-    let (source, levels) = choose_levels(&arguments.level, options)?;
-    let destination = destination(arguments, &source, &levels)?;
-    if !arguments.paths_only && !arguments.portals_only && !source.data().has_game_table() {
+    let (mounts, input) = (Mounts::new(options)?, arguments.level.path.as_deref());
+    let (jobs, failures) = match &arguments.level.choice {
+        Some(choice) => {
+            let (source, level) = mounts.choose(input, Some(choice))?;
+            (vec![Job { source, levels: vec![level] }], Vec::new())
+        }
+        None => {
+            let (sources, failures) = mounts.survey(input)?.split()?;
+            let whole = |source: Source| Job {
+                levels: source.distinct_levels().cloned().collect(),
+                source,
+            };
+            (sources.into_iter().map(whole).collect(), failures)
+        }
+    };
+    let mut failures: Vec<anyhow::Error> = failures.into_iter().map(Into::into).collect();
+    let has_table = jobs.iter().all(|job| job.source.data().has_game_table());
+    let plan = Destination::plan(jobs, input, arguments.output.as_deref())?;
+    if !arguments.paths_only && !arguments.portals_only && !has_table {
         log::info!(
             "no game table is mounted, so all ordinary faces block sight, as in the editor; \
              if some can be seen through, use --game or --portals-only"
         );
     }
-    let rebuilt = levels.iter().map(|level| rebuild(&source, level, arguments));
-    let (rebuilt, files): (Vec<_>, Vec<_>) = rebuilt.collect::<Result<_>>()?;
-    let written = match destination {
-        Destination::Archive(archive, path) => {
-            write_archive(archive, rebuilt.iter().map(|it| &*it.name).zip(files), &path)?;
-            vec![path]
+    let (mut rebuilt, mut written) = (Vec::new(), Vec::new());
+    for destination in plan {
+        let mut done = Vec::new();
+        let paths = destination.write(|source, level| {
+            let (report, bytes) = rebuild(source, level, arguments)?;
+            done.push(report);
+            Ok(bytes)
+        });
+        match paths {
+            Ok(paths) => {
+                written.extend(paths);
+                rebuilt.append(&mut done);
+            }
+            Err(error) => failures.push(error),
         }
-        Destination::Files(paths) => {
-            paths
-                .iter()
-                .zip(files)
-                .try_for_each(|(path, bytes)| output::write_file(path, &bytes))?;
-            paths
-        }
-    };
-    if options.json {
+    }
+    failures.iter().for_each(report_error);
+    if options.json && !rebuilt.is_empty() {
         print_json(&json!({ "levels": rebuilt.iter().map(Rebuilt::json).collect::<Vec<_>>() }))?;
     } else {
         rebuilt.iter().try_for_each(Rebuilt::print)?;
         written.iter().try_for_each(|path| say!("wrote {}", path.display()))?;
     }
-    Ok(Outcome::Fine)
-}
-
-fn choose_levels(level: &LevelArgs, options: &Options) -> Result<(Source, Vec<PackagedLevel>)> {
-    let (mounts, path) = (Mounts::new(options)?, level.path.as_deref());
-    if let Some(choice) = &level.choice {
-        let (source, level) = mounts.choose(path, Some(choice))?;
-        return Ok((source, vec![level]));
-    }
-    let source = mounts.open(path)?;
-    let levels = source.distinct_levels().cloned().collect();
-    Ok((source, levels))
-}
-
-fn destination<'a>(
-    arguments: &BuildArgs,
-    source: &'a Source,
-    levels: &[PackagedLevel],
-) -> Result<Destination<'a>> {
-    let Some(path) = &arguments.output else {
-        let not_a_file =
-            || format!("{source} is not a file of its own on disk; write a copy with -o");
-        return Ok(match source.archive() {
-            Some(archive) => {
-                let path = archive.path().filter(|_| !archive.is_zip());
-                Destination::Archive(archive, path.with_context(not_a_file)?.to_owned())
-            }
-            None => {
-                let paths = levels.iter().map(|level| level.file.path().map(Path::to_owned));
-                Destination::Files(paths.collect::<Option<_>>().with_context(not_a_file)?)
-            }
-        });
-    };
-    let refuse_overwriting = |output: &Path| {
-        let mut inputs = levels.iter().filter_map(|level| level.file.path()).chain(source.path());
-        inputs.try_for_each(|input| output::refuse_overwriting(input, output))
-    };
-    refuse_overwriting(path).context("the input is changed only with --in-place")?;
-    let wants_level = has_extension(path, "d3l");
-    let wants_folder = path.is_dir() || path.to_string_lossy().ends_with(std::path::is_separator);
-    let is_named_archive = ["mn3", "hog"].iter().any(|extension| has_extension(path, extension));
-    if has_extension(path, "zip") {
-        log::warn!("{} will not be a zip, whatever its name says", path.display());
-    } else if is_named_archive && source.archive().is_none() {
-        log::warn!("{} will not be an archive; `adit hog pack` makes one", path.display());
-    }
-    match source.archive() {
-        Some(archive) if wants_folder => {
-            let path = path.join(archive.name());
-            refuse_overwriting(&path).context("the input is changed only with --in-place")?;
-            Ok(Destination::Archive(archive, path))
-        }
-        Some(archive) if !wants_level => Ok(Destination::Archive(archive, path.clone())),
-        _ if levels.len() == 1 && !wants_folder => Ok(Destination::Files(vec![path.clone()])),
-        _ => {
-            ensure!(!wants_level, "{source} has {} levels; choose one with --level", levels.len());
-            // A name in an archive may hold folders, which would lead out of this one.
-            let paths: Vec<_> =
-                levels.iter().map(|level| path.join(names::bare(level.file.name()))).collect();
-            paths.iter().try_for_each(|path| refuse_overwriting(path))?;
-            Ok(Destination::Files(paths))
-        }
-    }
+    Ok(if failures.is_empty() { Outcome::Fine } else { Outcome::UnusableInput })
 }
 
 fn rebuild(
@@ -195,26 +145,6 @@ fn rebuild(
     }
     let bytes = loaded.level.to_bytes().with_context(|| format!("cannot store {file}"))?;
     Ok((Rebuilt { name: loaded.name, load_time: loaded.load_time, report }, bytes))
-}
-
-fn write_archive<'a>(
-    archive: &Mount,
-    levels: impl Iterator<Item = (&'a str, Vec<u8>)>,
-    path: &Path,
-) -> Result<()> {
-    let mut packer = Packer::from_mount(archive);
-    levels.for_each(|(name, bytes)| packer.set(name, bytes));
-    output::write_with(path, |file| Ok(packer.write_to(file)?))?;
-    if let hidden @ 1.. = archive.files().len() - archive.distinct_files().count() {
-        log::warn!("{archive}: {hidden} entries hidden by others of the same name were left out");
-    }
-    let description = format!("{}.msn", path.file_stem().unwrap_or_default().to_string_lossy());
-    let own = archive.files().find(|file| names::has_extension(file.name(), "msn"));
-    if let Some(own) = own.filter(|_| archive.find(&description).is_none()) {
-        let stem = names::stem(own.name());
-        log::info!("the game will find {} only if the archive is called {stem}.mn3", own.name());
-    }
-    Ok(())
 }
 
 impl Rebuilt {

@@ -1,6 +1,7 @@
 //! `adit boa`: building and explaining the room-to-room table.
 
 mod build;
+mod destination;
 mod diff;
 mod map;
 mod places;

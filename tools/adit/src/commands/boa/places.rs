@@ -20,9 +20,8 @@ pub(super) fn parse(word: &str, level: &Level, table: &Table) -> Result<usize> {
         let is_named = |name: String| !name.is_empty() && name.eq_ignore_ascii_case(word);
         let named = level.rooms.iter().find(|(_, room)| is_named(room.name.to_string()));
         named.map(|(number, _)| number).with_context(|| {
-            format!(
-                "no room is called {word:?}; give a room's number or name, outdoors, or region:N"
-            )
+            let hint = adit_bytes::text::suggestion(word, level.rooms.iter().map(|(_, room)| room.name.text()));
+format!("no room is called {word:?}; give a room's number or name, outdoors, or region:N{hint}")
         })?
     };
     if matches!(table.place(index), Place::Unused | Place::SpareRegion) {

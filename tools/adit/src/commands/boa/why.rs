@@ -23,7 +23,7 @@ const MOST_BLOCKERS_SHOWN: usize = 8;
 pub(crate) struct WhyArgs {
     /// The level (left out: the built-in mission), then two places. A place is a room's number or
     /// name, `outdoors`, or `region:N`
-    #[arg(value_name = "LEVEL A B", num_args = 2..=3, required = true)]
+    #[arg(value_name = "LEVEL A B", required = true)]
     words: Vec<OsString>,
     /// Which level of a mission: its file name, or its number from 1
     #[arg(long = "level", value_name = "NAME|NUMBER")]
@@ -46,6 +46,7 @@ struct Pair<'a> {
 
 pub(super) fn run(arguments: &WhyArgs, options: &Options) -> Result<Outcome> {
     let (path, [a, b]) = arguments.words.split_last_chunk().context("name two places")?;
+    anyhow::ensure!(path.len() <= 1, "name one level and two places");
     let mut loaded =
         Mounts::new(options)?.load(path.first().map(Path::new), arguments.choice.as_deref())?;
     if !Status::of(&loaded.level).paths_fit() {

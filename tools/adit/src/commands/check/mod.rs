@@ -1,164 +1,179 @@
-//! `adit check`: will the game accept these levels, and if not, why?
+//! `adit check`: will the game load and play these levels, and if not, why?
 
-mod report;
+mod level;
+mod page;
+mod text;
 
-use std::path::{Path, PathBuf};
+use std::collections::BTreeSet;
+use std::path::PathBuf;
 
-use adit_vfs::{Fault, Mount, Package};
-use anyhow::{Result, anyhow};
+use adit_check::{Finding, Report, Severity};
+use adit_scene::angles;
+use anyhow::Result;
 use clap::Args;
 use rayon::prelude::*;
-use serde_json::json;
+use serde_json::{Value, json};
 
-use self::report::LevelReport;
+use self::level::LevelReport;
 use super::Outcome;
-use crate::input::{files_under, has_extension};
 use crate::options::Options;
-use crate::progress;
 use crate::source::{Mounts, Source};
-use crate::terminal::{print_json, report_error, say};
+use crate::terminal::{print_json, report_error};
+use crate::{output, progress};
 
 #[derive(Debug, Args)]
 pub(crate) struct CheckArgs {
     /// Levels, missions, or folders to search for both [default: the built-in mission]
     #[arg(value_name = "PATH")]
     paths: Vec<PathBuf>,
+    /// Fail on warnings too
+    #[arg(long)]
+    strict: bool,
+    /// Also write a web page with a picture of each finding
+    #[arg(long, value_name = "FILE.html")]
+    report: Option<PathBuf>,
 }
 
-/// One file to look at.
-enum Job {
-    /// A level or mission that was asked for, or the built-in mission.
-    Whole(Option<PathBuf>),
-    /// An archive found in a folder, which need not hold any levels.
-    Archive(PathBuf),
-    /// A description found in a folder, whose levels are found by themselves.
-    Description(PathBuf),
-}
-
-enum Entry {
-    Level(Box<LevelReport>),
-    Fault(Fault),
-    Unusable(anyhow::Error),
+/// What was found in one mission, or in a level by itself.
+#[derive(Default)]
+struct Checked {
+    name: String,
+    /// Those that are not about one level's file.
+    findings: Vec<Finding>,
+    not_judged: BTreeSet<String>,
+    levels: Vec<LevelReport>,
+    unreadable: Vec<anyhow::Error>,
 }
 
 pub(crate) fn run(arguments: &CheckArgs, options: &Options) -> Result<Outcome> {
+    arguments
+        .report
+        .iter()
+        .try_for_each(|path| output::refuse_other_format(path, &["html", "htm"]))?;
     let mounts = Mounts::new(options)?;
-    let (mut jobs, mut entries) = (Vec::new(), Vec::new());
-    for path in &arguments.paths {
-        match jobs_for(path) {
-            Ok(found) => jobs.extend(found),
-            Err(error) => entries.push(Entry::Unusable(error)),
-        }
-    }
-    if arguments.paths.is_empty() {
-        jobs.push(Job::Whole(None));
-    }
-    let bar = progress::bar(jobs.len() as u64, "checking");
-    entries.par_extend(jobs.par_iter().flat_map_iter(|job| {
-        let entries = job.run(&mounts).unwrap_or_else(|error| vec![Entry::Unusable(error)]);
-        bar.inc(1);
-        entries
-    }));
-    drop(bar);
-    if entries.iter().all(|entry| matches!(entry, Entry::Fault(_))) {
-        entries.push(Entry::Unusable(anyhow!("no levels were found")));
-    }
-    if options.json { print_as_json(&entries) } else { print(&entries, options.verbose > 0) }?;
-    Ok(entries.iter().map(Entry::outcome).max().unwrap_or(Outcome::Fine))
-}
-
-fn jobs_for(path: &Path) -> Result<Vec<Job>> {
-    if !path.is_dir() {
-        return Ok(vec![Job::Whole(Some(path.to_owned()))]);
-    }
-    let job = |file: PathBuf| match |extension| has_extension(&file, extension) {
-        is if is("d3l") || is("mn3") => Some(Job::Whole(Some(file))),
-        is if is("hog") || is("zip") => Some(Job::Archive(file)),
-        is if is("msn") => Some(Job::Description(file)),
-        _ => None,
-    };
-    let jobs: Vec<_> = files_under(path)?.into_iter().filter_map(job).collect();
-    anyhow::ensure!(!jobs.is_empty(), "{} holds no levels or missions", path.display());
-    Ok(jobs)
-}
-
-impl Job {
-    fn run(&self, mounts: &Mounts) -> Result<Vec<Entry>> {
-        let sources = match self {
-            Self::Whole(path) => mounts.open_all(path.as_deref())?,
-            Self::Archive(path) if holds_levels(path)? => mounts.open_all(Some(path))?,
-            Self::Archive(_) => Vec::new(),
-            Self::Description(path) => {
-                let folder = Mount::open(path.parent().unwrap_or(Path::new(".")))?;
-                let package = Package::described_in(folder, &adit_vfs::File::open(path)?);
-                return Ok(package.faults().iter().cloned().map(Entry::Fault).collect());
+    let mut paths: Vec<_> = arguments.paths.iter().map(|path| Some(path.as_path())).collect();
+    paths.extend(paths.is_empty().then_some(None));
+    let mut all = Vec::new();
+    for path in paths {
+        let survey = match mounts.survey(path) {
+            Ok(survey) => survey,
+            Err(error) => {
+                all.push(Checked::unusable(error));
+                continue;
             }
         };
-        Ok(sources.iter().flat_map(check_source).collect())
+        let bar = progress::bar(survey.sources.len() as u64, "checking");
+        let checked =
+            survey.sources.into_par_iter().map(|it| Checked::of(&it, arguments.report.is_some()));
+        all.par_extend(checked.inspect(|_| bar.inc(1)));
+        for package in &survey.hollow {
+            let findings = adit_check::mission(package, &Default::default()).findings;
+            all.push(Checked { name: package.mount().to_string(), findings, ..Checked::default() });
+        }
+        all.extend(survey.failures.into_iter().map(Checked::unusable));
     }
+    if options.json {
+        all.iter().flat_map(|checked| &checked.unreadable).for_each(report_error);
+        print_json(&to_json(&all))?;
+    } else {
+        text::print(&all, arguments.strict, options.verbose > 0)?;
+    }
+    if let Some(path) = &arguments.report {
+        arguments.paths.iter().try_for_each(|input| output::refuse_overwriting(input, path))?;
+        output::write_file(path, page::html(&all, arguments.strict).as_bytes())?;
+        log::info!("wrote {}", path.display());
+    }
+    Ok(all.iter().map(|checked| checked.outcome(arguments.strict)).max().unwrap_or(Outcome::Fine))
 }
 
-fn holds_levels(archive: &Path) -> Result<bool> {
-    let mut layers = Mount::open(archive)?.layers()?.into_iter();
-    Ok(layers.any(|layer| !Package::open(layer).levels().is_empty()))
-}
+impl Checked {
+    fn unusable(error: adit_source::Error) -> Self {
+        Self { unreadable: vec![error.into()], ..Self::default() }
+    }
 
-fn check_source(source: &Source) -> Vec<Entry> {
-    let mut entries: Vec<_> = source.faults().iter().cloned().map(Entry::Fault).collect();
-    let levels: Vec<_> = source.distinct_levels().collect();
-    let text_faults = levels.iter().flat_map(|level| source.text_faults(level.file.name()));
-    entries.extend(text_faults.map(Entry::Fault));
-    entries.par_extend(levels.into_par_iter().map(|level| match source.parse(level) {
-        Ok(parsed) => Entry::Level(Box::new(LevelReport::new(level.file.to_string(), parsed))),
-        Err(error) => Entry::Unusable(error.into()),
-    }));
-    entries
-}
+    fn of(source: &Source, keep_levels: bool) -> Self {
+        let (package, data) = (source.package(), source.data());
+        let description = package
+            .description()
+            .filter(|_| package.mount().is_folder() && !source.is_single_level());
+        let name = description.map_or(source.to_string(), ToString::to_string);
+        let mut checked = Self { name, ..Self::default() };
+        if !source.is_single_level() {
+            checked.add(adit_check::mission(package, data));
+        }
+        checked.add(adit_check::tables(package, data));
+        let levels: Vec<_> = source.distinct_levels().collect();
+        let reports = levels.into_par_iter().map(|level| {
+            let parsed = source.parse(level)?;
+            let companions = adit_check::companions(&parsed.value.name, &parsed.value.level, data);
+            Ok((LevelReport::new(level.file.to_string(), parsed, keep_levels), companions))
+        });
+        for report in reports.collect::<Vec<Result<_>>>() {
+            match report {
+                Ok((level, companions)) => {
+                    checked.add(companions);
+                    checked.not_judged.extend(level.report.not_judged.iter().cloned());
+                    checked.levels.push(level);
+                }
+                Err(error) => checked.unreadable.push(error),
+            }
+        }
+        checked.findings.sort_by_key(|finding| (finding.severity, finding.kind));
+        checked
+    }
 
-impl Entry {
-    fn outcome(&self) -> Outcome {
-        match self {
-            Self::Level(level) if !level.valid => Outcome::ProblemsFound,
-            Self::Level(_) | Self::Fault(_) => Outcome::Fine,
-            Self::Unusable(_) => Outcome::UnusableInput,
+    fn add(&mut self, report: Report) {
+        self.findings.extend(report.findings);
+        self.not_judged.extend(report.not_judged);
+    }
+
+    fn all_findings(&self) -> impl Iterator<Item = &Finding> + Clone {
+        self.findings.iter().chain(self.levels.iter().flat_map(|level| &level.report.findings))
+    }
+
+    fn outcome(&self, strict: bool) -> Outcome {
+        if !self.unreadable.is_empty() {
+            Outcome::UnusableInput
+        } else if self.all_findings().any(|finding| fails(finding, strict)) {
+            Outcome::ProblemsFound
+        } else {
+            Outcome::Fine
         }
     }
 }
 
-fn print_as_json(entries: &[Entry]) -> Result<()> {
-    let (mut levels, mut faults, mut errors) = (Vec::new(), Vec::new(), Vec::new());
-    for entry in entries {
-        match entry {
-            Entry::Level(level) => levels.push(level.json()),
-            Entry::Fault(fault) => {
-                faults.push(json!({ "file": fault.file, "message": fault.warning.to_string() }));
-            }
-            Entry::Unusable(error) => {
-                report_error(error);
-                errors.push(format!("{error:#}"));
-            }
-        }
-    }
-    print_json(&json!({ "levels": levels, "mission_findings": faults, "errors": errors }))
+fn fails(finding: &Finding, strict: bool) -> bool {
+    finding.severity <= if strict { Severity::Warning } else { Severity::Error }
 }
 
-fn print(entries: &[Entry], in_full: bool) -> Result<()> {
-    let (mut valid, mut invalid, mut unusable) = (0, 0, 0);
-    for entry in entries {
-        match entry {
-            Entry::Level(level) => {
-                *(if level.valid { &mut valid } else { &mut invalid }) += 1;
-                level.print(in_full)?;
-            }
-            Entry::Fault(fault) => say!("{}: warning: {}", fault.file, fault.warning)?,
-            Entry::Unusable(error) => {
-                unusable += 1;
-                report_error(error);
-            }
-        }
+/// The six numbers that `adit render --camera` takes.
+fn camera_numbers(finding: &Finding) -> Option<Vec<f64>> {
+    let camera = finding.camera?;
+    let numbers = camera.position.to_array().into_iter().chain(angles(camera.orientation));
+    // Adding 0 turns -0 into 0.
+    Some(numbers.map(|number| (f64::from(number) * 100.0).round() / 100.0 + 0.0).collect())
+}
+
+fn finding_json(finding: &Finding) -> Value {
+    let mut value = json!({
+        "severity": finding.severity.to_string(),
+        "kind": finding.kind,
+        "room": finding.room,
+        "face": finding.face,
+        "message": finding.to_string(),
+        "camera": camera_numbers(finding),
+    });
+    if let Some(file) = &finding.file {
+        value["file"] = file.as_str().into();
     }
-    if valid + invalid + unusable > 1 {
-        say!("{valid} valid, {invalid} not valid, {unusable} unreadable")?;
-    }
-    Ok(())
+    value
+}
+
+fn to_json(all: &[Checked]) -> Value {
+    json!({
+        "levels": all.iter().flat_map(|it| &it.levels).map(LevelReport::json).collect::<Value>(),
+        "mission_findings": all.iter().flat_map(|it| &it.findings).map(finding_json).collect::<Value>(),
+        "not_judged": all.iter().flat_map(|it| &it.not_judged).collect::<BTreeSet<_>>(),
+        "errors": all.iter().flat_map(|it| &it.unreadable).map(|it| format!("{it:#}")).collect::<Value>(),
+    })
 }

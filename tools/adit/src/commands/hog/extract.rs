@@ -3,6 +3,7 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use adit_bytes::text::suggestion;
 use adit_formats::hog::name_fault;
 use adit_vfs::{File, Mount, names};
 use anyhow::{Context, Result, anyhow, ensure};
@@ -59,8 +60,10 @@ fn chosen(archive: &Mount, wanted: &[String]) -> Result<Vec<File>> {
     if wanted.is_empty() {
         return Ok(archive.distinct_files().collect());
     }
-    let find = |name: &String| archive.find(name).ok_or_else(|| anyhow!("{archive} has no {name}"));
-    wanted.iter().map(find).collect()
+    let hint = |name| suggestion(name, archive.files().map(|file| file.name().to_owned()));
+    let find =
+        |name| archive.find(name).ok_or_else(|| anyhow!("{archive} has no {name}{}", hint(name)));
+    wanted.iter().map(String::as_str).map(find).collect()
 }
 
 /// Where `file` goes, unless its name could lead anywhere but to a new file in `folder`.

@@ -6,6 +6,7 @@ mod pack;
 use std::path::{Path, PathBuf};
 
 use adit_bytes::Parsed;
+use adit_bytes::text::{counted, suggestion};
 use adit_vfs::{File, Mount};
 use anyhow::Result;
 use clap::Subcommand;
@@ -105,12 +106,13 @@ fn which(name: &str, options: &Options) -> Result<Outcome> {
         }
     }
     if copies.is_empty() {
-        log::error!("{name} is not among the mounted files");
+        let known = vfs.mounts().iter().flat_map(Mount::files).map(|file| file.name().to_owned());
+        log::error!("{name} is not among the mounted files{}", suggestion(name, known));
         return Ok(Outcome::ProblemsFound);
     }
     Ok(Outcome::Fine)
 }
 
 fn count_of_files(count: usize) -> String {
-    format!("{count} file{}", if count == 1 { "" } else { "s" })
+    counted(count, "file")
 }

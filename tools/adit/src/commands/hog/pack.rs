@@ -25,6 +25,7 @@ pub(crate) struct Arguments {
 
 pub(super) fn run(arguments: &Arguments, options: &Options) -> Result<Outcome> {
     let target = &arguments.output;
+    output::refuse_other_format(target, &["hog", "mn3"])?;
     let mut packer = Packer::new();
     for path in gather(&arguments.inputs, target)? {
         packer.add(File::open(path)?);

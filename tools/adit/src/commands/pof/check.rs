@@ -1,6 +1,6 @@
 //! `adit pof check`.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use adit_pof::{Finding, FindingKind, Report};
 use anyhow::{Context, Result};
@@ -13,7 +13,7 @@ use crate::terminal::{print_json, report_error, say};
 
 #[derive(Debug, Args)]
 pub(crate) struct Arguments {
-    /// Models, or folders of them
+    /// Models, or folders or .vp archives of them
     #[arg(required = true, value_name = "FILE")]
     paths: Vec<PathBuf>,
     /// Give each misaligned BSP record a line, instead of one line for each run of them
@@ -46,24 +46,26 @@ struct Listing {
 pub(super) fn run(arguments: &Arguments, options: &Options) -> Result<Outcome> {
     let mut listing = Listing::default();
     let mut outcomes = Vec::new();
+    let mut visit = |shown: String, bytes: Result<Vec<u8>>| {
+        let report = bytes.and_then(|bytes| adit_pof::check(&bytes).context(shown.clone()));
+        outcomes.push(match &report {
+            Ok(report) if report.has_problems() => Outcome::ProblemsFound,
+            Ok(_) => Outcome::Fine,
+            Err(_) => Outcome::UnusableInput,
+        });
+        match &report {
+            Ok(report) if !options.json => print(&shown, report, arguments.all)?,
+            Ok(_) => {}
+            Err(error) => report_error(error),
+        }
+        listing.models.extend(options.json.then(|| Checked::new(shown, report)));
+        Ok(())
+    };
     for path in &arguments.paths {
-        // What cannot be listed is reported as one unusable input.
-        let models = super::models_at(path)
-            .map_or_else(|error| vec![Err(error)], |all| all.into_iter().map(Ok).collect());
-        for model in models {
-            let shown = model.as_ref().unwrap_or(path).display().to_string();
-            let report = model.and_then(|model| check(&model));
-            outcomes.push(match &report {
-                Ok(report) if report.has_problems() => Outcome::ProblemsFound,
-                Ok(_) => Outcome::Fine,
-                Err(_) => Outcome::UnusableInput,
-            });
-            match &report {
-                Ok(report) if !options.json => print(&shown, report, arguments.all)?,
-                Ok(_) => {}
-                Err(error) => report_error(error),
-            }
-            listing.models.extend(options.json.then(|| Checked::new(shown, report)));
+        match super::models_at(path) {
+            Ok(files) => files.iter().try_for_each(|file| super::each_model(file, &mut visit))?,
+            // What cannot be listed is reported as one unusable input.
+            Err(error) => visit(path.display().to_string(), Err(error))?,
         }
     }
     if options.json {
@@ -78,10 +80,6 @@ pub(super) fn run(arguments: &Arguments, options: &Options) -> Result<Outcome> {
         )?;
     }
     Ok(outcomes.into_iter().max().unwrap_or(Outcome::Fine))
-}
-
-fn check(path: &Path) -> Result<Report> {
-    adit_pof::check(&super::read(path)?).with_context(|| path.display().to_string())
 }
 
 fn severity(finding: &Finding) -> &'static str {

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use adit_bytes::Parsed;
+use adit_bytes::{Parsed, Place, Warning};
 use adit_pof::{Content, Model, Target};
 use anyhow::{Context, Result, ensure};
 use clap::Args;
@@ -17,7 +17,7 @@ use crate::{output, progress};
 
 #[derive(Debug, Args)]
 pub(crate) struct Arguments {
-    /// A model, or a folder whose models are all converted
+    /// A model, or a folder or .vp archive whose models are all converted
     #[arg(value_name = "FILE|DIR")]
     input: PathBuf,
     /// The file or folder to write
@@ -52,6 +52,7 @@ fn targets() -> impl TypedValueParser<Value = Target> {
 struct Summary {
     version: u32,
     converted: usize,
+    copied: usize,
     failed: usize,
     models: Vec<Conversion>,
 }
@@ -61,8 +62,22 @@ struct Conversion {
     input: String,
     output: Option<String>,
     from: Option<u32>,
+    copied: bool,
     warnings: Vec<String>,
     error: Option<String>,
+}
+
+/// What became of one model.
+struct Done {
+    input: String,
+    output: String,
+    result: Result<Parsed<Origin>>,
+}
+
+struct Origin {
+    version: u32,
+    /// It is aligned, and newer than any target.
+    needed_nothing: bool,
 }
 
 pub(super) fn run(arguments: &Arguments, options: &Options) -> Result<Outcome> {
@@ -73,31 +88,51 @@ pub(super) fn run(arguments: &Arguments, options: &Options) -> Result<Outcome> {
     drop(bar);
 
     let version = arguments.to.version();
-    let failed = results.iter().filter(|result| result.is_err()).count();
-    let mut summary =
-        Summary { version, converted: jobs.len() - failed, failed, models: Vec::new() };
-    for ((input, output), result) in jobs.iter().zip(results) {
-        let (input, output) = (input.display().to_string(), output.display().to_string());
+    let mut summary = Summary { version, converted: 0, copied: 0, failed: 0, models: Vec::new() };
+    for Done { input, output, result } in results.into_iter().flatten() {
         summary.models.push(match result {
             Ok(parsed) => {
                 let warnings = parsed.warnings.iter().map(ToString::to_string).collect();
-                let from = parsed.logged(&input);
+                let Origin { version: from, needed_nothing: copied } = parsed.logged(&input);
+                *(if copied { &mut summary.copied } else { &mut summary.converted }) += 1;
                 if !options.json {
-                    say!("{input} ({from}) -> {output} ({version})")?;
+                    let outcome = if copied {
+                        "copied: it needs nothing".into()
+                    } else {
+                        version.to_string()
+                    };
+                    say!("{input} ({from}) -> {output} ({outcome})")?;
                 }
-                Conversion { input, output: Some(output), from: Some(from), warnings, error: None }
+                Conversion {
+                    input,
+                    output: Some(output),
+                    from: Some(from),
+                    copied,
+                    warnings,
+                    error: None,
+                }
             }
             Err(error) => {
                 report_error(&error);
+                summary.failed += 1;
                 let error = Some(format!("{error:#}"));
-                Conversion { input, output: None, from: None, warnings: Vec::new(), error }
+                Conversion {
+                    input,
+                    output: None,
+                    from: None,
+                    copied: false,
+                    warnings: Vec::new(),
+                    error,
+                }
             }
         });
     }
+    let Summary { converted, copied, failed, .. } = summary;
     if options.json {
         print_json(&summary)?;
-    } else if arguments.input.is_dir() {
-        say!("{} converted to {version}, {failed} failed", summary.converted)?;
+    } else if arguments.input.is_dir() || summary.models.len() != 1 {
+        let copied = if copied > 0 { format!("{copied} copied, ") } else { String::new() };
+        say!("{converted} converted to {version}, {copied}{failed} failed")?;
     }
     Ok(if failed == 0 { Outcome::Fine } else { Outcome::UnusableInput })
 }
@@ -121,7 +156,7 @@ impl Arguments {
             )]);
         }
         ensure!(
-            !output.is_file(),
+            !output.is_file() && !crate::input::has_extension(output, "vp"),
             "{} is a file, but a folder converts to a folder",
             output.display()
         );
@@ -144,26 +179,78 @@ impl Arguments {
         Ok(models.into_iter().map(|model| (model.clone(), output.join(relative(&model)))).collect())
     }
 
-    /// Converts one model, and returns the version that it had.
-    fn convert(&self, input: &Path, output: &Path) -> Result<Parsed<u32>> {
-        if !self.in_place {
-            output::refuse_overwriting(input, output)?;
+    /// Converts a model, or each in an archive.
+    fn convert(&self, input: &Path, output: &Path) -> Vec<Done> {
+        let mut done = Vec::new();
+        let mut note = |member: &str, result| {
+            let [input, output] = [input, output].map(|path| format!("{}{member}", path.display()));
+            done.push(Done { input, output, result });
+        };
+        let convert = || {
+            if !self.in_place {
+                output::refuse_overwriting(input, output)?;
+            }
+            let Some(mut archive) = super::archive(input).transpose()? else {
+                output::refuse_other_format(output, &["pof"])?;
+                let bytes = super::read(input)?;
+                let converted = self.convert_bytes(&bytes, self.input.is_dir());
+                let (converted, origin) = converted.with_context(|| input.display().to_string())?;
+                if !self.in_place || converted != bytes {
+                    output::write_file(output, &converted)?;
+                }
+                return Ok(vec![(String::new(), Ok(origin))]);
+            };
+            output::refuse_other_format(output, &["vp"])?;
+            let mut members = Vec::new();
+            let change = |entry: &adit_pof::vp::Entry, bytes: std::io::Result<Vec<u8>>| {
+                let converted =
+                    bytes.map_err(Into::into).and_then(|it| self.convert_bytes(&it, true));
+                let kept = || format!("{}:{} is kept as it is", input.display(), entry.path());
+                let (bytes, origin) = match converted.with_context(kept) {
+                    Ok((bytes, origin)) => (Some(bytes), Ok(origin)),
+                    Err(error) => (None, Err(error)),
+                };
+                members.push((format!(":{}", entry.path()), origin));
+                bytes
+            };
+            // The archive is moved in, so that it is closed before it is replaced.
+            output::write_with(output, move |file| Ok(archive.rewrite(file, change)?))?;
+            Ok(members)
+        };
+        match convert() {
+            Ok(members) => members.into_iter().for_each(|(member, result)| note(&member, result)),
+            Err(error) => note("", Err(error)),
         }
-        let bytes = super::read(input)?;
-        let (converted, from) =
-            self.convert_bytes(&bytes).with_context(|| input.display().to_string())?;
-        if !self.in_place || converted != bytes {
-            output::write_file(output, &converted)?;
-        }
-        Ok(from)
+        done
     }
 
-    fn convert_bytes(&self, bytes: &[u8]) -> Result<(Vec<u8>, Parsed<u32>)> {
-        let Parsed { value: mut model, mut warnings } = Model::parse(bytes)?;
+    /// Converts a model, and warns of what would still fail a check. Among others, one that needs
+    /// nothing is kept.
+    fn convert_bytes(
+        &self,
+        bytes: &[u8],
+        is_among_others: bool,
+    ) -> Result<(Vec<u8>, Parsed<Origin>)> {
+        let Parsed { value: model, mut warnings } = Model::parse(bytes)?;
+        let version = model.version;
+        let needed_nothing = is_among_others
+            && version > Target::V2201.version()
+            && adit_pof::check(bytes)?.misalignments == 0;
+        let converted =
+            if needed_nothing { bytes.to_vec() } else { self.convert_model(model, &mut warnings)? };
+        let problems =
+            adit_pof::check(&converted)?.findings.into_iter().filter(|it| it.kind.is_problem());
+        warnings.extend(problems.map(|it| {
+            Warning::new(Place::Whole, format!("`pof check` still fails: {}", it.message))
+        }));
+        Ok((converted, Parsed { value: Origin { version, needed_nothing }, warnings }))
+    }
+
+    fn convert_model(&self, mut model: Model, warnings: &mut Vec<Warning>) -> Result<Vec<u8>> {
         if self.rebuild_tree {
             model.remove_shield_trees();
         }
-        let from = model.version;
+
         let has_broken_tree =
             model.contents().any(|content| matches!(content, Content::BrokenShieldTree(..)));
         let converted = model.convert(self.to).map_err(|error| match warnings.first() {
@@ -173,6 +260,6 @@ impl Arguments {
             _ => error.into(),
         })?;
         warnings.extend(converted.warnings);
-        Ok((converted.value.to_bytes()?, Parsed { value: from, warnings }))
+        Ok(converted.value.to_bytes()?)
     }
 }

@@ -10,7 +10,7 @@ use serde::Serialize;
 
 use crate::commands::Outcome;
 use crate::options::Options;
-use crate::terminal::{print_json, say};
+use crate::terminal::{print_json, report_error, say};
 
 #[derive(Serialize)]
 struct Summary {
@@ -50,13 +50,29 @@ struct Shield {
 }
 
 pub(super) fn run(path: &Path, options: &Options) -> Result<Outcome> {
-    let bytes = super::read(path)?;
-    let named = || path.display().to_string();
-    let model = Model::parse(&bytes).with_context(named)?.logged(path.display());
-    let aligned = adit_pof::check(&bytes).with_context(named)?.misalignments == 0;
-    let summary = Summary::of(&model, bytes.len(), aligned);
-    if options.json { print_json(&summary) } else { summary.print(path) }?;
-    Ok(Outcome::Fine)
+    let (mut all, mut outcome) = (Vec::new(), Outcome::Fine);
+    super::each_model(path, |name, bytes| {
+        let summary = bytes.and_then(|bytes| {
+            let model = Model::parse(&bytes).context(name.clone())?.logged(&name);
+            let aligned = adit_pof::check(&bytes).context(name.clone())?.misalignments == 0;
+            Ok(Summary::of(&model, bytes.len(), aligned))
+        });
+        match summary {
+            Ok(summary) => all.push((name, summary)),
+            Err(error) => {
+                report_error(&error);
+                outcome = Outcome::UnusableInput;
+            }
+        }
+        Ok(())
+    })?;
+    match &all[..] {
+        _ if !options.json => all.iter().try_for_each(|(name, it)| it.print(Path::new(name)))?,
+        [(name, only)] if Path::new(name) == path => print_json(only)?,
+        [] if outcome != Outcome::Fine => {}
+        _ => print_json(&all.into_iter().collect::<BTreeMap<_, _>>())?,
+    }
+    Ok(outcome)
 }
 
 impl Summary {

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use adit_bytes::FileKind;
+pub(super) use adit_bytes::text::counted;
 use adit_dallas::{Program, Type, standard};
 use adit_formats::messages::Messages;
 use adit_script::check;
@@ -105,10 +106,6 @@ fn against_level<'a>(
         message_file: message_file.map(|file| file.to_string()),
         missing_messages: check::missing_messages(program, &messages.unwrap_or_default()),
     })
-}
-
-pub(super) fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
 impl Report<'_> {

@@ -1,0 +1,4 @@
+//! The checks, on levels and missions with one fault each.
+
+mod levels;
+mod missions;
