@@ -26,6 +26,7 @@ fn each_known_fault_has_its_kind_and_status() {
         ("levels/silent-source.d3l", "silent-source", 0),
         ("levels/start-wrong-room.d3l", "bad-start", 0),
         ("missions/ok.mn3", "", 0),
+        ("missions/dll.mn3", "script", 0),
         ("missions/gam-misnamed.mn3", "unused-table", 0),
         ("missions/minepath.mn3", "missing-level", 1),
         ("missions/numlevels-low.mn3", "description", 1),

@@ -1,6 +1,7 @@
 //! A whole check of a mission on one thread, and how it grows with the faces.
 
 use std::hint::black_box;
+use std::sync::Arc;
 use std::time::Instant;
 
 use adit_assets::GameData;
@@ -14,7 +15,7 @@ use adit_vfs::{Mount, Package, Vfs};
 /// All that `adit check` does with an archive. Gives the number of findings.
 fn check(archive: Vec<u8>) -> usize {
     let package = Package::open(Mount::from_bytes("big.mn3", archive).unwrap());
-    let data = GameData::new(Vfs::from_iter([package.mount().clone()]), package.tables());
+    let data = Arc::new(GameData::new(Vfs::from_iter([package.mount().clone()]), package.tables()));
     let parsed = Level::parse(&package.levels()[0].file.read().unwrap()).unwrap();
     let (level, status) = (&parsed.value, Status::of(&parsed.value));
     black_box(Dialect::ALL.iter().map(|&it| status.checksum(it)).collect::<Vec<_>>());

@@ -1,5 +1,7 @@
 //! The files that go with a level: its script, its messages and its goal texts.
 
+use std::sync::Arc;
+
 use adit_assets::GameData;
 use adit_bytes::text::suggestion;
 use adit_dallas::{Program, Type};
@@ -7,14 +9,18 @@ use adit_formats::messages::{Messages, StringTable};
 use adit_level::{Level, Severity};
 use adit_script::{Search, check};
 use adit_vfs::{File, names};
+use adit_win32::Sandbox;
+use adit_world::World;
 
 use crate::supply::{Need, Page, Supply};
 use crate::{Finding, Report};
 
 const SCRIPT: &str = "script";
 
-/// Checks the script source, messages and goal texts of the `level` whose file is called `name`.
-pub fn companions(name: &str, level: &Level, data: &GameData) -> Report {
+/// Checks the script, messages and goal texts of the `level` whose file is called `name`.
+///
+/// A DLL is started in the emulator, to learn whether it works and which names it looks for.
+pub fn companions(name: &str, level: &Level, data: &Arc<GameData>) -> Report {
     let mut supply = Supply::new(data);
     let sibling = |extension| data.vfs().find(&format!("{}.{extension}", names::stem(name)));
     if let Some(file) = sibling("str") {
@@ -32,21 +38,61 @@ pub fn companions(name: &str, level: &Level, data: &GameData) -> Report {
             supply.add(Finding::new(Severity::Note, SCRIPT, message));
         }
     }
+    if let Some(file) = sibling("dll") {
+        supply.dll(&file, level, data);
+    }
     supply.finish()
 }
 
 impl Supply<'_> {
+    fn not_in_level(&mut self, level: &Level, kind: &str, name: &str) {
+        let hint = self.hint(|| suggestion(name, names_in(level, kind)));
+        self.add(Finding::warning(SCRIPT, format!("the level has no {kind} {name:?}{hint}")));
+    }
+
+    fn dll(&mut self, file: &File, level: &Level, data: &Arc<GameData>) {
+        self.asker = Some(file.to_string());
+        let world = World::new(Arc::new(level.clone()), data.clone(), &Default::default());
+        let report = world.map_err(|error| format!("it could not be tried: {error}")).and_then(
+            |mut world| {
+                Sandbox::new(data.vfs().clone())
+                    .check(file, &mut world)
+                    .map_err(|error| error.to_string())
+            },
+        );
+        let report = match report {
+            Ok(report) => report,
+            Err(cause) => return self.add(Finding::warning(SCRIPT, cause)),
+        };
+        let no_level = (!report.is_level_module)
+            .then(|| "it lacks the exports of a level's script".to_owned());
+        if let Some(cause) = report.failure.or(no_level) {
+            self.add(Finding::warning(SCRIPT, cause));
+        }
+        let refused = report.refused_imports.iter().filter(|import| !import.ends_program());
+        let refused: Vec<_> =
+            refused.map(|import| format!("{}!{}", import.library, import.name)).collect();
+        if !refused.is_empty() {
+            let message = format!("Adit stops it if it calls {}", refused.join(", "));
+            self.add(Finding::new(Severity::Note, SCRIPT, message));
+        }
+        for lookup in &report.lookups {
+            match lookup.kind {
+                "sound" => self.pages(SCRIPT, "the script", Page::Sound, [&lookup.name]),
+                "texture" => self.pages(SCRIPT, "the script", Page::Texture, [&lookup.name]),
+                kind if !lookup.is_found => self.not_in_level(level, kind, &lookup.name),
+                _ => {}
+            }
+        }
+    }
+
     fn script(&mut self, file: &File, level: &Level, messages: &Messages) {
         self.asker = Some(file.to_string());
         let Some(program) = self.parse(file, SCRIPT, Severity::Warning, Program::parse) else {
             return;
         };
         for (kind, name) in check::missing_names(&program, level) {
-            let hint = self.hint(|| suggestion(name, names_in(level, kind)));
-            self.add(Finding::warning(
-                SCRIPT,
-                format!("the level has no {} {name:?}{hint}", kind.word()),
-            ));
+            self.not_in_level(level, kind.word(), name);
         }
         for name in check::missing_messages(&program, messages) {
             let hint = self.hint(|| suggestion(name, messages.iter().map(|(name, _)| name)));
@@ -63,13 +109,13 @@ impl Supply<'_> {
     }
 }
 
-fn names_in(level: &Level, kind: Type) -> Vec<String> {
+fn names_in(level: &Level, kind: &str) -> Vec<String> {
     match kind {
-        Type::Room => level.rooms.iter().map(|(_, room)| room.name.to_string()).collect(),
-        Type::Trigger => level.triggers.iter().map(|it| it.name.to_string()).collect(),
-        Type::Path => level.paths.iter().map(|it| it.name.to_string()).collect(),
-        Type::Matcen => level.generators.iter().map(|it| it.name.to_string()).collect(),
-        Type::Goal => level.goals.list.iter().map(|it| it.name.to_string()).collect(),
+        "room" => level.rooms.iter().map(|(_, room)| room.name.to_string()).collect(),
+        "trigger" => level.triggers.iter().map(|it| it.name.to_string()).collect(),
+        "path" => level.paths.iter().map(|it| it.name.to_string()).collect(),
+        "matcen" => level.generators.iter().map(|it| it.name.to_string()).collect(),
+        "goal" => level.goals.list.iter().map(|it| it.name.to_string()).collect(),
         _ => level.objects.iter().map(|it| it.name.to_string()).collect(),
     }
 }

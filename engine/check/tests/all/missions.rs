@@ -24,6 +24,7 @@ fn check(mut files: Files, with_game: bool) -> (Vec<Finding>, Vec<String>) {
         Vfs::from_iter(game.into_iter().chain([package.mount().clone()])),
         package.tables(),
     );
+    let data = std::sync::Arc::new(data);
     let reports = [
         adit_check::mission(&package, &data),
         adit_check::tables(&package, &data),
