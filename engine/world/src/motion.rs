@@ -231,7 +231,7 @@ impl World {
         let [radius, girth] = radii(object).map(|radius| (radius - shrink).max(0.0));
         let ray = Probe::ray(object.position(), object.location, to);
         let mut probe = Probe { radius, flags: ProbeFlags::OBJECTS, ..ray };
-        let is_capped = object.object_type() == ObjectType::PLAYER
+        let is_capped = object.object_type() == ObjectType::PLAYER && !self.is_ship_flown()
             || object.kind.has(GenericFlags::OBEYS_CEILING);
         probe.flags.set(ProbeFlags::CEILING, is_capped);
         if object.obeys(PhysicsFlags::NO_COLLISIONS) {

@@ -44,7 +44,7 @@ impl World {
 
     /// A random number between two others. Equal ones leave the sequence as it is.
     pub fn random_between(&mut self, one: f32, other: f32) -> f32 {
-        if one == other { one } else { one + (other - one) * self.random() }
+        if one == other { one } else { self.between(one, other) }
     }
 
     /// Makes an object other than the ship a ghost, or brings it back.

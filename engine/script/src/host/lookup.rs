@@ -83,7 +83,7 @@ impl Context<'_> {
                 let mut doors =
                     self.world.objects().filter(|o| o.object_type() == ObjectType::DOOR);
                 let found =
-                    doors.find(|door| !name.is_empty() && door.name.eq_ignore_ascii_case(name));
+                    doors.find(|door| !name.is_empty() && adit_bytes::text::same(&door.name, name));
                 raw(found.map(Object::handle))
             }
             _ => {

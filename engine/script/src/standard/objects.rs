@@ -18,7 +18,7 @@ pub(super) const FUNCTIONS: &[Entry] = functions! { cx;
     qObjIsType(object: Handle, wanted: i32) => type_of(cx, object) == wanted;
     qObjParent(object: Handle) => raw(cx.world.owner(object));
     qObjCountTypeID(wanted: i32, kind: &str) => {
-        let is_one = |o: &&Object| o.is_present() && o.kind_name().eq_ignore_ascii_case(kind);
+        let is_one = |o: &&Object| o.is_present() && adit_bytes::text::same(o.kind_name(), kind);
         let objects = cx.world.objects().filter(|o| i32::from(o.object_type().0) == wanted);
         objects.filter(is_one).count() as i32
     };

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use adit_bytes::text;
 use adit_formats::table::{AnimationRange, Battery};
 use adit_level::Handle;
 use serde::{Deserialize, Serialize};
@@ -23,11 +24,11 @@ pub(super) struct ChangedPages(BTreeMap<String, Changes>);
 impl ChangedPages {
     fn of(&self, object: &Object) -> Option<&Changes> {
         let mut pages = self.0.iter();
-        pages.find(|(name, _)| name.eq_ignore_ascii_case(object.kind_name())).map(|page| page.1)
+        pages.find(|(name, _)| text::same(name, object.kind_name())).map(|page| page.1)
     }
 
     fn of_mut(&mut self, name: &str) -> &mut Changes {
-        self.0.entry(name.to_ascii_lowercase()).or_default()
+        self.0.entry(text::fold(name)).or_default()
     }
 }
 

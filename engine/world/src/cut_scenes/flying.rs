@@ -24,7 +24,8 @@ impl World {
 
     /// The path that an object is on, and the node that it is making for.
     pub(super) fn place_on_path(&self, handle: Handle) -> Option<(usize, usize)> {
-        match self.object(handle)?.ai.goal(3)?.task {
+        let ai = &self.object(handle)?.ai;
+        match ai.goal(ai.current_goal()?)?.task {
             Task::Path { path, next, .. } => Some((path, next.unwrap_or(0))),
             _ => None,
         }

@@ -149,13 +149,16 @@ impl World {
         };
         self.theatre.viewer.take().inspect(|&earlier| self.delete(earlier));
         let object = self.object_mut(camera)?;
-        (object.name, object.radius) = ("camera".into(), CAMERA_RADIUS);
+        object.radius = CAMERA_RADIUS;
         object.physics.flags = PhysicsFlags::NO_COLLISIONS;
         if let Viewpoint::Path(path) = scene.camera {
             self.fly_along(camera, path, scene.seconds, 0.0);
         }
         for line in scene.caption.split('|').filter(|line| !line.trim().is_empty()) {
             self.log_message("", line);
+        }
+        if self.player.is_afterburning() {
+            self.burn(false);
         }
         let started = self.steps;
         self.theatre.running =

@@ -107,7 +107,7 @@ fn is_fighter(object: &Object) -> bool {
 
 impl World {
     /// Destroys an object, whether or not it is destroyable, in one of its page's ways unless
-    /// `death` says how.
+    /// `death` says how. The guide-bot is spared.
     pub fn kill(&mut self, handle: Handle, killer: Option<Handle>, death: Option<Death>) {
         self.kill_by(handle, killer, LATE_DEBRIS_SPEED / DEBRIS_SPEED_BY_DAMAGE, death);
     }
@@ -134,7 +134,10 @@ impl World {
         damage: f32,
         death: Option<Death>,
     ) -> Option<()> {
-        self.object(handle).filter(|object| !object.is_dying() && !object.is_wreck)?;
+        let object = self.object(handle).filter(|object| !object.is_dying() && !object.is_wreck)?;
+        if object.is_guide_bot() && object.shields >= 0.0 {
+            return None;
+        }
         let death = death.or_else(|| self.listed_death(handle));
         let mut death = death.or_else(|| self.default_death(handle))?;
         if death.flags.contains(DeathFlags::ANIMATED) {

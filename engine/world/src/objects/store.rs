@@ -166,8 +166,7 @@ impl World {
     /// The first object with this name, in any letter case.
     pub fn find_object(&self, name: &str) -> Option<Handle> {
         let is_it = |object: &&Object| !name.is_empty() && same(&object.name, name);
-        let mut named = self.objects().filter(is_it).map(Object::handle);
-        named.find(|&handle| Some(handle) != self.cut_scene_camera())
+        self.objects().find(is_it).map(Object::handle)
     }
 
     /// The top of an object's chain of parents: for a shot, who fired it. Otherwise itself.

@@ -43,7 +43,7 @@ impl World {
     }
 
     /// Burns or refills the tank, and gives the forward input that the afterburner makes.
-    fn burn(&mut self, held: bool) -> Option<f32> {
+    pub(crate) fn burn(&mut self, held: bool) -> Option<f32> {
         let fuel = self.player.fuel;
         let burns = held && fuel > 0.0;
         if burns != std::mem::replace(&mut self.player.is_burning_fuel, burns) {

@@ -74,10 +74,24 @@ fn the_intro_can_be_skipped_after_a_quarter_to_the_end_of_the_ships_path() {
     let (mut world, _) = studio();
     world.play_stock_scene(INTRO, 4.0, "");
     hold(&mut world, 0.95, forward());
-    assert!(world.is_in_cut_scene());
+    assert!(world.is_in_cut_scene() && world.ship().position().z > 10.0);
     hold(&mut world, 0.07, forward());
     assert!(!world.is_in_cut_scene());
     assert_near(world.ship().position().distance(vec3(-50.0, 0.0, 100.0)), 0.0, 0.2);
+}
+
+#[test]
+fn the_afterburner_goes_out_and_a_camera_that_tracks_nothing_looks_along_its_path() {
+    let (mut world, robot) = studio();
+    let mut burning = forward();
+    burning.afterburner = true;
+    hold(&mut world, 0.2, burning);
+    let mut scene = watching(robot, 4.0);
+    scene.tracking = CutScene::NEVER;
+    world.play_cut_scene(scene);
+    assert!(!world.player().is_afterburning());
+    wait(&mut world, 3.0);
+    assert!(world.camera(1.0).forward().abs_diff_eq(vec3(-50.0, 0.0, 60.0).normalize(), 1e-4));
 }
 
 #[test]
