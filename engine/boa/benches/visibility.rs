@@ -1,10 +1,13 @@
 //! Visibility on real levels, and on levels as large as the game allows and larger.
 
+#[path = "../tests/sight/open.rs"]
+mod open;
+
 use std::time::Instant;
 
 use adit_boa::visibility::{Settings, Visibility, compute};
 use adit_boa::{Table, Textures};
-use adit_builder::{Brush, Builder, Opening, Shape, generate};
+use adit_builder::{Builder, generate};
 use adit_level::Level;
 use glam::{Quat, Vec3, vec3};
 
@@ -52,47 +55,18 @@ fn real_levels() {
     }
 }
 
-/// A square of halls with a row of separate arches in every wall: the worst case for portal flow.
-fn arcades(side: usize, arches: usize) -> Builder {
-    let mut random = fastrand::Rng::with_seed(1);
-    let mut builder = Builder::new("Arcades");
-    let centre = |room: usize| vec3((room % side) as f32, 0.3, (room / side) as f32) * 100.0;
-    for middle in (0..side * side).map(centre) {
-        builder.room(Shape::cuboid(
-            middle - vec3(50.0, 25.0, 50.0),
-            middle + vec3(50.0, 25.0, 50.0),
-            "Rock",
-        ));
-    }
-    let along_x =
-        (0..side * side).filter(|room| room % side > 0).map(|room| (room - 1, room, Vec3::Z));
-    for (from, to, along) in
-        along_x.chain((side..side * side).map(|room| (room - side, room, Vec3::X)))
-    {
-        let width = 96.0 / arches as f32;
-        for arch in 0..arches {
-            let middle =
-                centre(from).midpoint(centre(to)) + along * (width * (arch as f32 + 0.5) - 48.0);
-            let half = along * width * (0.2 + 0.25 * random.f32()) + vec3(0.1, 15.0, 0.1);
-            builder.join_with(
-                from,
-                to,
-                &Opening::default().within(Brush::cuboid(middle - half, middle + half)),
-            );
-        }
-    }
-    builder
-}
-
 fn generated_levels() {
     type Generator = fn() -> Builder;
     println!("\npaths and visibility together; targets at 400 rooms: 5 s and 300 MB");
     println!("level      rooms  faces portals   pairs undecided  1 thread 2 threads  peak memory");
-    let levels: [(&str, Generator); 6] = [
+    let levels: [(&str, Generator); 9] = [
         ("corridors", || generate::corridors(400, 50_000, 1)),
         ("halls", || generate::halls(400, 50_000, 1)),
-        ("arcades", || arcades(20, 2)),
-        ("arcades", || arcades(20, 8)),
+        ("arcades", || open::arcades(20, 2, 1)),
+        ("arcades", || open::arcades(20, 3, 1)),
+        ("arcades", || open::arcades(20, 8, 1)),
+        ("pillars", || open::pillars(20, 4.0, 1)),
+        ("pillars", || open::pillars(20, 6.0, 1)),
         ("corridors", || generate::corridors(4000, 500_000, 1)),
         ("halls", || generate::halls(4000, 500_000, 1)),
     ];

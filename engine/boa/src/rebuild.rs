@@ -19,6 +19,8 @@ pub struct Options {
     pub paths_only: bool,
     /// See [`visibility::Settings::portals_only`].
     pub portals_only: bool,
+    /// See [`visibility::Solver::with_effort`]. 0 counts as 1.
+    pub effort: u16,
 }
 
 /// Where the visibility of a rebuilt table came from.
@@ -77,7 +79,8 @@ pub fn rebuild(
     let (visibility, undecided_pairs) = if !options.paths_only {
         let mut settings = options.textures.visibility_settings(level);
         settings.portals_only = options.portals_only;
-        let found = visibility::compute(level, &settings, progress);
+        let solver = visibility::Solver::new(level, &settings).with_effort(options.effort);
+        let found = solver.into_table(progress);
         table.set_visibility(|from, to| found.sees(from, to));
         (VisibilitySource::Built, found.undecided_pairs())
     } else if let Some(old) = level.boa.as_ref().filter(|_| survey.keeps_visibility) {

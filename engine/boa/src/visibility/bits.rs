@@ -68,14 +68,13 @@ impl Pairs {
         }
     }
 
-    /// Adds the pairs of `other`, and returns how many were new.
-    pub(super) fn add(&mut self, other: &Self) -> usize {
-        let add_word = |(ours, theirs): (&mut AtomicU64, &AtomicU64)| {
-            let new = theirs.load(Relaxed) & !*ours.get_mut();
-            *ours.get_mut() |= new;
-            new.count_ones() as usize
-        };
-        self.words.iter_mut().zip(&other.words).map(add_word).sum()
+    pub(super) fn count(&self) -> usize {
+        self.words.iter().map(|word| word.load(Relaxed).count_ones() as usize).sum()
+    }
+
+    pub(super) fn add(&mut self, other: &Self) {
+        let words = self.words.iter_mut().zip(&other.words);
+        words.for_each(|(ours, theirs)| *ours.get_mut() |= theirs.load(Relaxed));
     }
 
     /// Adds every pair of `members`.

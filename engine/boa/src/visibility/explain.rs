@@ -4,12 +4,14 @@ use std::collections::BTreeMap;
 
 use glam::Vec3;
 
-use super::bits::Bits;
+use super::bits::{Bits, Pairs};
 use super::flow::{self, Budget};
 use super::occluders::Blocker;
+use super::plan::Chart;
 use super::polygon::Line;
 use super::proof::Finding;
 use super::space::{Gate, Way};
+use super::sweep::Sweep;
 use super::{Solver, rays};
 
 /// One pair can be given far more work than its share of a table.
@@ -47,6 +49,13 @@ pub struct Sightline {
     pub rooms: Vec<Option<usize>>,
 }
 
+impl Sightline {
+    fn reversed(mut self) -> Self {
+        self.rooms.reverse();
+        Self { from: self.to, to: self.from, rooms: self.rooms }
+    }
+}
+
 impl Solver<'_> {
     /// Finds a sightline between two table indices, or the reason that there is none.
     ///
@@ -58,14 +67,10 @@ impl Solver<'_> {
         if a == b {
             return Sight::SamePlace;
         }
-        let mut sight = self.explain_areas(a.min(b), a.max(b));
-        if let Sight::Line(line) = &mut sight
-            && a > b
-        {
-            std::mem::swap(&mut line.from, &mut line.to);
-            line.rooms.reverse();
+        match self.explain_areas(a.min(b), a.max(b)) {
+            Sight::Line(line) if a > b => Sight::Line(line.reversed()),
+            other => other,
         }
-        sight
     }
 
     fn explain_areas(&self, from: usize, to: usize) -> Sight {
@@ -78,7 +83,8 @@ impl Solver<'_> {
                 self.sightline(&Line::between(centre - step, centre + step), &[gate]),
             );
         }
-        let mut undecided = self.neighbours().any(|(a, b)| (a.min(b), a.max(b)) == (from, to));
+        let are_joined = self.neighbours().any(|(a, b)| (a.min(b), a.max(b)) == (from, to));
+        let mut undecided = are_joined;
         let mut blockers: BTreeMap<Blocker, usize> = BTreeMap::new();
         let mut found = None;
         for source in space.exits(from) {
@@ -99,6 +105,12 @@ impl Solver<'_> {
                 return Sight::Line(sightline);
             }
         }
+        if undecided && !are_joined {
+            match self.sweep_between(from, to) {
+                Sight::OutOfLine => undecided = false,
+                other => return other,
+            }
+        }
         let mut blockers: Vec<(Blocker, usize)> = blockers.into_iter().collect();
         blockers.sort_by_key(|&(_, uses)| std::cmp::Reverse(uses));
         match (undecided, blockers.is_empty()) {
@@ -108,6 +120,22 @@ impl Solver<'_> {
                 Sight::Blocked(blockers.into_iter().map(|(found, _)| found).collect())
             }
         }
+    }
+
+    /// What the plan alone shows. It counts a pair that columns hide as out of line.
+    fn sweep_between(&self, from: usize, to: usize) -> Sight {
+        let (space, size) = (&self.space, self.space.areas.len());
+        let (charts, seen, possible) = (Chart::all(space), Pairs::none(size), Pairs::none(size));
+        for (start, goal) in [(from, to), (to, from)] {
+            let open = Bits::those(size, |area| area == goal);
+            let mut sweep = Sweep::new(space, self.simd, start, open, &seen, BUDGET.total);
+            sweep.run(&charts, &possible);
+            if let Some((line, gates)) = sweep.found {
+                let found = self.sightline(&line, &gates);
+                return Sight::Line(if start == from { found } else { found.reversed() });
+            }
+        }
+        if possible.has(from, to) { Sight::Undecided } else { Sight::OutOfLine }
     }
 
     /// Carries a line from the first gate to the last on into the areas at its ends.

@@ -19,3 +19,9 @@ pub(super) const OVERHANG: f64 = 0.005;
 pub(super) const DISORDER: f64 = 0.1;
 /// A set of lines no thicker than this is empty. It absorbs `f64` rounding.
 pub(super) const EMPTY: f64 = 1e-7;
+/// In the plan, lines that pass closer than this to a portal's edge are not followed.
+pub(super) const PLAN_RIM: f64 = 0.001;
+/// A polygon whose shadow is no thicker than this stands upright.
+pub(super) const UPRIGHT: f64 = 0.0005;
+/// Walls whose ends are this close have no sightline between them, which needs 0.02.
+pub(super) const SEALED: f64 = 0.008;

@@ -8,6 +8,7 @@
 //! The work closes in from both sides:
 //!
 //! 1. `rays`: a few lines through each portal show most visible pairs to be so.
+//!    In an open level, `sweep` then settles what it can from the level's plan.
 //! 2. `flow`: the sequences of portals that a line could pass are walked. What none reaches is
 //!    hidden.
 //! 3. `proof`: for a sequence that ends in a room still in doubt, the walls are brought in, until a
@@ -23,6 +24,7 @@ mod hulls;
 mod margins;
 mod occluders;
 mod pieces;
+mod plan;
 mod polygon;
 mod proof;
 mod rays;
@@ -34,6 +36,7 @@ mod simd;
 mod simplex;
 mod space;
 mod survey;
+mod sweep;
 
 use adit_level::Level;
 use rayon::prelude::*;
@@ -59,7 +62,7 @@ pub struct Settings {
 pub struct Visibility {
     pairs: Pairs,
     areas: Vec<Option<usize>>,
-    undecided: usize,
+    undecided: Pairs,
 }
 
 impl Visibility {
@@ -85,7 +88,13 @@ impl Visibility {
 
     /// How many pairs are visible only because the budget ran out before they were decided.
     pub fn undecided_pairs(&self) -> usize {
-        self.undecided
+        self.undecided.count()
+    }
+
+    /// Whether `a` and `b` are among the [`Visibility::undecided_pairs`].
+    pub fn is_undecided(&self, a: usize, b: usize) -> bool {
+        let area = |index: usize| *self.areas.get(index)?;
+        area(a).zip(area(b)).is_some_and(|(a, b)| self.undecided.has(a, b))
     }
 }
 
@@ -96,11 +105,7 @@ pub fn compute(
     settings: &Settings,
     progress: &(dyn Fn(usize, usize) + Sync),
 ) -> Visibility {
-    let solver = Solver::new(level, settings);
-    let table = solver.table(progress);
-    // Freeing every wall takes long enough to show on one thread.
-    solver.space.areas.into_par_iter().for_each(drop);
-    table
+    Solver::new(level, settings).into_table(progress)
 }
 
 /// A level made ready for questions about sight.
@@ -109,19 +114,34 @@ pub struct Solver<'a> {
     level: &'a Level,
     space: Space<'a>,
     simd: Simd,
+    effort: u16,
 }
 
 impl<'a> Solver<'a> {
     /// Prepares the level's geometry.
     pub fn new(level: &'a Level, settings: &Settings) -> Self {
-        Self { level, space: Space::new(level, settings), simd: Simd::detect() }
+        Self { level, space: Space::new(level, settings), simd: Simd::detect(), effort: 1 }
+    }
+
+    /// Lets [`Solver::table`] work up to `effort` times as long on the pairs that it cannot decide.
+    #[must_use]
+    pub fn with_effort(self, effort: u16) -> Self {
+        Self { effort: effort.max(1), ..self }
+    }
+
+    /// [`Solver::table`], for the last time.
+    pub(crate) fn into_table(self, progress: &(dyn Fn(usize, usize) + Sync)) -> Visibility {
+        let table = self.table(progress);
+        // Freeing every wall takes long enough to show on one thread.
+        self.space.areas.into_par_iter().for_each(drop);
+        table
     }
 
     /// Decides every pair; see [`compute`].
     pub fn table(&self, progress: &(dyn Fn(usize, usize) + Sync)) -> Visibility {
         let mut pairs = Pairs::none(self.space.areas.len());
         self.neighbours().for_each(|(a, b)| pairs.insert(a, b));
-        let undecided = survey::run(&self.space, self.simd, &mut pairs, progress);
+        let undecided = survey::run(&self.space, self.simd, self.effort, &mut pairs, progress);
         let areas = (0..self.level.rooms.slots() + adit_level::BoaChunk::REGIONS)
             .map(|index| self.area_of_index(index));
         Visibility { pairs, areas: areas.collect(), undecided }

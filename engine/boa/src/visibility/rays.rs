@@ -28,11 +28,16 @@ pub(super) fn shoot(space: &Space, index: usize, simd: Simd, visible: &Pairs) {
             continue;
         }
         areas.clear();
-        follow(space, gate.to, &line, simd, &mut areas);
-        if areas.len() > 1 {
-            follow(space, gate.from, &line.reversed(), simd, &mut areas);
-            visible.insert_all(&areas);
-        }
+        trace(space, gate, &line, simd, &mut areas);
+        visible.insert_all(&areas);
+    }
+}
+
+/// Lists the areas along a line that starts on `gate`, unless it gets no further than the next.
+pub(super) fn trace(space: &Space, gate: &Gate, line: &Line, simd: Simd, areas: &mut Vec<usize>) {
+    follow(space, gate.to, line, simd, areas);
+    if areas.len() > 1 {
+        follow(space, gate.from, &line.reversed(), simd, areas);
     }
 }
 

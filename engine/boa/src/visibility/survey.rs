@@ -10,10 +10,12 @@ use rayon::prelude::*;
 
 use super::bits::{Bits, Pairs};
 use super::flow::{self, Budget};
+use super::plan::Chart;
 use super::proof::Finding;
 use super::rays;
 use super::simd::Simd;
 use super::space::{Gate, Space};
+use super::sweep::Sweep;
 
 /// The work that a level's gates share, in the prover's units: a few seconds of one core.
 const WORK: i64 = 180_000_000;
@@ -22,27 +24,39 @@ const ROOMS_FOR_WORK: usize = 400;
 /// The least and the most of it that one gate gets in a round.
 const WORK_PER_GATE: (i64, i64) = (6_000, 2_000_000);
 
+/// A level is open if the first rays join this many pairs for each area. Real ones have about 4.
+const OPEN_PAIRS_PER_AREA: usize = 8;
+/// The areas that are swept at once, unaware of each other's lines.
+const BATCH: usize = 20;
+
 /// A gate, and the areas for which it is not known whether they can be seen through it.
 struct Job<'a> {
     source: &'a Gate,
     open: Bits,
 }
 
-/// Adds the visible pairs to `pairs`, and returns how many of them were left undecided.
+/// Adds the visible pairs to `pairs`, and returns those of them that were left undecided.
 pub(super) fn run(
     space: &Space<'_>,
     simd: Simd,
+    effort: u16,
     pairs: &mut Pairs,
     progress: &(dyn Fn(usize, usize) + Sync),
-) -> usize {
+) -> Pairs {
     let size = space.areas.len();
     in_turn(space.gates.len(), |gate| rays::shoot(space, gate, simd, pairs));
-    let mut jobs = first_jobs(space, pairs);
-    let mut work = WORK / ROOMS_FOR_WORK as i64 * space.outdoors().max(ROOMS_FOR_WORK) as i64;
+    let effort = i64::from(effort);
+    let rooms = space.outdoors().max(ROOMS_FOR_WORK) as i64;
+    let mut work = WORK / ROOMS_FOR_WORK as i64 * rooms * effort;
+    let is_open = effort > 1 || pairs.count() >= OPEN_PAIRS_PER_AREA * size;
+    let possible = is_open.then(|| sweep_all(space, simd, pairs, &mut work));
+    let may_see = |a, b| !pairs.has(a, b) && possible.as_ref().is_none_or(|it| it.has(a, b));
+    let mut jobs = first_jobs(space, may_see);
     let mut share = 0;
     // Most gates need little. What they leave goes to the rest, if that makes a difference.
     while !jobs.is_empty() {
-        let next_share = (work / jobs.len() as i64).clamp(WORK_PER_GATE.0, WORK_PER_GATE.1);
+        let next_share =
+            (work / jobs.len() as i64).clamp(WORK_PER_GATE.0, WORK_PER_GATE.1 * effort);
         if next_share < 3 * share {
             break;
         }
@@ -59,19 +73,49 @@ pub(super) fn run(
     }
     let undecided = Pairs::none(size);
     jobs.par_iter().for_each(|job| {
-        let open = (0..size).filter(|&area| job.open.has(area));
+        let open =
+            (0..size).filter(|&area| job.open.has(area) && !pairs.has(job.source.from, area));
         open.for_each(|area| undecided.insert(job.source.from, area));
     });
-    pairs.add(&undecided)
+    pairs.add(&undecided);
+    undecided
+}
+
+/// Adds the pairs that the plan leads to, and returns those that it does not rule out.
+fn sweep_all(space: &Space<'_>, simd: Simd, pairs: &mut Pairs, work: &mut i64) -> Pairs {
+    let size = space.areas.len();
+    let (charts, possible) = (Chart::all(space), Pairs::none(size));
+    let batches = size.div_ceil(BATCH);
+    let mut left = *work;
+    for batch in 0..batches {
+        // A batch is spread over the level, so that its lines help all later ones.
+        let areas: Vec<usize> = (batch..size).step_by(batches).collect();
+        // Areas need very unequal amounts, so each may take several times its share.
+        let (seen, share) =
+            (Pairs::none(size), left / (BATCH * (batches - batch).div_ceil(4)) as i64);
+        let spent = in_turn(areas.len(), |index| {
+            let from = areas[index];
+            let open = Bits::those(size, |area| area != from && !pairs.has(from, area));
+            let mut sweep = Sweep::new(space, simd, from, open, &seen, share);
+            sweep.run(&charts, &possible);
+            share - sweep.budget
+        });
+        pairs.add(&seen);
+        left -= spent.iter().sum::<i64>();
+    }
+    // Searching every sequence for the few pairs that are left would use up all that it is given.
+    *work = left.max(0) / 2;
+    possible
 }
 
 /// A pair is the job of its lower area, so the outdoors has none.
-fn first_jobs<'a>(space: &'a Space<'_>, known: &Pairs) -> Vec<Job<'a>> {
+fn first_jobs<'a>(space: &'a Space<'_>, may_see: impl Fn(usize, usize) -> bool) -> Vec<Job<'a>> {
     let size = space.areas.len();
     let mut jobs = Vec::new();
     for from in 0..space.outdoors() {
-        let open = Bits::those(size, |area| area > from && !known.has(from, area));
-        jobs.extend(space.exits(from).map(|source| Job { source, open: open.clone() }));
+        let open = Bits::those(size, |area| area > from && may_see(from, area));
+        let sources = space.exits(from).filter(|_| !open.is_empty());
+        jobs.extend(sources.map(|source| Job { source, open: open.clone() }));
     }
     // The longest proofs are those across a single room. Started last, they leave cores idle.
     jobs.sort_by_cached_key(|Job { source, open }| {

@@ -1,6 +1,7 @@
 //! The visibility solver against a brute-force oracle, and against sightlines known in real levels.
 
 mod hangars;
+mod open;
 mod oracle;
 mod real;
 mod screens;
@@ -9,7 +10,7 @@ mod warren;
 use adit_boa::visibility::{Settings, Sight, Solver, Visibility, compute};
 use adit_builder::generate;
 use adit_level::{FaceFlags, Level};
-use glam::Vec3;
+use glam::{Quat, Vec3};
 
 use crate::oracle::{Oracle, index_of, places};
 use crate::warren::{Recipe, warren};
@@ -36,6 +37,8 @@ fn agrees_with_the_oracle(level_for: impl Fn(u64) -> Level, lines: usize, percen
         let level = level_for(seed);
         let (solver, oracle) = (Solver::new(&level, &Settings::default()), Oracle::new(&level));
         let visibility = solver.table(&|_, _| {});
+        // More effort always brings in the plan, which small levels do without.
+        let planned = Solver::new(&level, &Settings::default()).with_effort(2).table(&|_, _| {});
         let found = oracle.sample(seed, lines);
         let places = places(&level);
         for (&a, &b) in
@@ -43,7 +46,9 @@ fn agrees_with_the_oracle(level_for: impl Fn(u64) -> Level, lines: usize, percen
         {
             let (first, second) = (index_of(&level, a), index_of(&level, b));
             let (sees, sight) = (visibility.sees(first, second), solver.explain(first, second));
-            let is_proven_hidden = !sees || matches!(sight, Sight::OutOfLine | Sight::Blocked(_));
+            let is_proven_hidden = !sees
+                || !planned.sees(first, second)
+                || matches!(sight, Sight::OutOfLine | Sight::Blocked(_));
             assert!(
                 !(is_proven_hidden && found.contains(&(a, b))),
                 "seed {seed}: {a:?} sees {b:?}"
@@ -81,6 +86,43 @@ fn hills_hide_hangars_from_each_other() {
 #[test]
 fn open_halls_are_hidden_by_their_pillars() {
     agrees_with_the_oracle(|seed| generate::halls(30, 0, seed).build().unwrap(), 5_000, 105);
+}
+
+#[test]
+fn open_levels_are_decided_safely_also_when_turned_or_tilted() {
+    for seed in seeds().take(seeds().count().div_ceil(3)) {
+        let turns = [Quat::IDENTITY, Quat::from_rotation_y(0.5), Quat::from_rotation_x(0.1)];
+        let builders = [open::arcades(7, 2, seed), open::pillars(6, 12.0, seed)];
+        for (builder, turn) in builders.iter().flat_map(|it| turns.map(|turn| (it, turn))) {
+            let mut level = builder.build().unwrap();
+            let vertices = level.rooms.iter_mut().flat_map(|(_, room)| &mut room.vertices);
+            vertices.for_each(|vertex| *vertex = turn * *vertex);
+            let solver = Solver::new(&level, &Settings::default()).with_effort(2);
+            let visibility = solver.table(&|_, _| {});
+            let found = Oracle::new(&level).sample(seed, 20_000);
+            for &(a, b) in &found {
+                assert!(visibility.sees(index_of(&level, a), index_of(&level, b)), "{a:?} {b:?}");
+            }
+            let rooms = level.rooms.slots();
+            assert!(visibility.indoor_pairs() < rooms * (rooms - 1) / 2, "nothing is hidden");
+            assert!(visibility.undecided_pairs() <= 5, "{}", visibility.undecided_pairs());
+            // The prover, which knows nothing of the plan, must find no line for a hidden pair.
+            for other in (1..rooms).filter(|&other| !visibility.sees(0, other)).take(6) {
+                assert!(!matches!(solver.explain(0, other), Sight::Line(_)), "0 sees {other}");
+            }
+        }
+    }
+}
+
+#[test]
+fn a_large_arcade_is_decided_alike_on_any_number_of_threads() {
+    let level = open::arcades(14, 3, 1).build().unwrap();
+    let [one, three] = [1, 3].map(|threads| {
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
+        pool.install(|| table(&level, &Settings::default()))
+    });
+    assert!(all_answers(&level, &one) == all_answers(&level, &three));
+    assert!(one.undecided_pairs() < 10 && one.indoor_pairs() < 196 * 195 / 2);
 }
 
 macro_rules! oracle_tests {
