@@ -65,7 +65,7 @@ fn covering_a_level_gives_each_room_a_case_that_passes_and_keeps_edited_ones() {
     let scratch = copy_of_suite();
     let cover =
         ["regress", "cases", "--cover", "suite/rooms.mn3", "--level", "day", "--views", "1"];
-    scratch.adit(&cover).exits(0).says("4 updated");
+    scratch.adit(&cover).exits(0).says("68 updated").says("of their area").says("not shown: room");
     for (room, eye_in) in [None, Some(1), None, None].into_iter().enumerate() {
         let case =
             Case::parse(&scratch.read(&format!("cases/day-room-00{room}-1.case"))).unwrap().value;
@@ -74,9 +74,121 @@ fn covering_a_level_gives_each_room_a_case_that_passes_and_keeps_edited_ones() {
     std::fs::remove_file(scratch.path("cases/day-room-000-1.png")).unwrap();
     let picture = scratch.path("cases/day-room-002-1.png");
     std::fs::rename(&picture, picture.with_extension("PNG")).unwrap();
-    scratch.adit(&cover).exits(0).says("3 passed, 1 updated");
+    scratch.adit(&cover).exits(0).says("67 passed, 1 updated");
     let edited = [scratch.read("cases/day-room-001-1.case"), b"fov = 40".to_vec()].concat();
     scratch.write("cases/day-room-001-1.case", &edited);
-    scratch.adit(&cover).exits(1).says("3 passed, 1 failed");
+    scratch.adit(&cover).exits(1).says("67 passed, 1 failed");
     assert_eq!(scratch.read("cases/day-room-001-1.case"), edited);
+}
+
+const VIEWS: [(&str, &str); 2] = [("a/start", "start = 3"), ("b", "camera = 2068,120,1646,90,0,0")];
+
+fn small_suite() -> Scratch {
+    let scratch = Scratch::new();
+    for (name, view) in VIEWS {
+        scratch.write(&format!("cases/{name}.case"), format!("{view}\nsize = 64x48"));
+    }
+    scratch.adit(&["regress", "cases", "--update"]).exits(0);
+    scratch
+}
+
+fn without_drivers(scratch: &Scratch, arguments: &[&str]) -> Finished {
+    Finished::of(scratch.command(arguments).env("WGPU_BACKEND", "metal"))
+}
+
+#[test]
+fn another_program_is_told_each_camera_and_judged_like_ours() {
+    let scratch = small_suite();
+    let list = without_drivers(&scratch, &["regress", "cases", "--list", "--json"]).exits(0).json();
+    assert_eq!(
+        (&list["cases"][0]["name"], &list["cases"][0]["room"]),
+        (&"a/start".into(), &7.into())
+    );
+    assert_eq!(list["cases"][1]["camera"], serde_json::json!([2068., 120., 1646., 90., 0., 0.]));
+
+    let adit = shlex::try_quote(env!("CARGO_BIN_EXE_adit")).unwrap();
+    let draw = "render {level} --level {select} --camera={camera} --size {size} -o {output}";
+    let renderer = |command: &str| {
+        scratch.adit(&["regress", "cases", "--renderer", command, "--timeout", "30"])
+    };
+    renderer(&format!("{adit} {draw}")).exits(0).says("2 passed");
+    renderer(&format!("{adit} {draw} --fov 30")).exits(1).says("2 failed");
+    let failed = renderer(&format!("{adit} {draw} --start 99")).exits(1).says("ended with");
+    assert!(!failed.stdout.contains("--update"));
+    renderer("no-such-program").exits(2).says("cannot run no-such-program");
+
+    scratch.write("shots/a/start.png", scratch.read("cases/b.png"));
+    let judged = without_drivers(&scratch, &["regress", "cases", "--actual", "shots"]);
+    judged.exits(1).says("no actual picture").says("outliers");
+    scratch.write("shots/b.png", scratch.read("cases/b.png"));
+    let update = ["regress", "cases", "--actual", "shots", "--update-failed"];
+    without_drivers(&scratch, &update).exits(0).says("1 passed, 1 updated");
+}
+
+#[cfg(unix)]
+#[test]
+fn a_renderer_that_hangs_is_stopped() {
+    let arguments =
+        ["regress", "cases/b.case", "--renderer", "sh -c 'exec sleep 60'", "--timeout", "1"];
+    small_suite().adit(&arguments).exits(1).says("stopped after 1 s");
+}
+
+#[test]
+fn a_suite_becomes_a_demo_with_a_frame_for_each_case() {
+    let scratch = small_suite();
+    without_drivers(&scratch, &["regress", "cases", "--demo", "tour.dem"])
+        .exits(0)
+        .says("frame 1: b");
+    scratch.write("frame.case", "demo = tour.dem\nframe = 1");
+    let list = scratch.adit(&["regress", "frame.case", "--list", "--json"]).exits(0).json();
+    let camera = list["cases"][0]["camera"].as_array().unwrap().iter();
+    let camera: Vec<_> = camera.map(|number| number.as_f64().unwrap().round()).collect();
+    assert_eq!(camera, [2068., 120., 1646., 90., 0., 0.]);
+}
+
+#[test]
+fn two_pictures_are_compared_by_the_rules_of_a_case() {
+    let scratch = small_suite();
+    scratch.adit(&["compare", "cases/b.png", "cases/b.png"]).exits(0).says("identical");
+    let unlike = ["compare", "cases/b.png", "cases/a/start.png"];
+    scratch.adit(&[&unlike[..], &["-o", "difference.png"]].concat()).exits(1).says("outliers");
+    assert_eq!(Picture::parse(&scratch.read("difference.png")).unwrap().value.size(), [64, 48]);
+    scratch.adit(&[&unlike[..], &["--outliers", "100%"]].concat()).exits(0);
+    scratch.adit(&["compare", "cases/b.png", "cases/b.case"]).exits(2).says("b.case");
+}
+
+#[test]
+fn the_report_stays_until_every_failure_is_mended() {
+    let scratch = small_suite();
+    let (good, page) = (scratch.read("cases/b.png"), scratch.path("regress-failures/report.html"));
+    scratch.write("cases/b.png", scratch.read("cases/a/start.png"));
+    scratch.adit(&["regress", "cases"]).exits(1).says("--update-failed");
+    scratch.adit(&["regress", "cases", "--only", "start"]).exits(0);
+    scratch.write("other/b.case", scratch.read("cases/b.case"));
+    scratch.write("other/b.png", &good);
+    scratch.adit(&["regress", "other"]).exits(0);
+    assert!(page.exists() && scratch.path("regress-failures/b.actual.png").exists());
+    scratch.write("cases/b.png", good);
+    scratch.adit(&["regress", "cases", "--only", "b"]).exits(0);
+    assert!(!page.exists() && !scratch.path("regress-failures/b.actual.png").exists());
+}
+
+#[test]
+fn pointers_orphans_wrong_subjects_and_namesakes_are_told_apart() {
+    let scratch = Scratch::new();
+    let pointer = "version https://git-lfs.github.com/spec/v1\nsize 9\n";
+    scratch.write("cases/lfs.case", "level = depot.d3l\nsize = 8x8");
+    scratch.write("cases/lfs.png", pointer);
+    scratch.write("cases/lost.png", "");
+    scratch.write("depot.d3l", "not the mounted level");
+    for more in [&[][..], &["--update"]] {
+        let run = scratch.adit(&[&["regress", "cases"], more].concat()).exits(1);
+        assert!(
+            !run.says("Git LFS pointer").says("lost.png has no case").stdout.contains("--update")
+        );
+    }
+    assert_eq!(scratch.read("cases/lfs.png"), pointer.as_bytes());
+    scratch.adit(&["regress", "cases", "--junit", "cases/lfs.case"]).exits(2).says(".xml");
+    scratch.write("wrong.case", "model = Adit Rock.ogf");
+    scratch.adit(&["regress", "wrong.case"]).exits(2).says("not a model");
 }

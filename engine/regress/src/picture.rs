@@ -51,8 +51,37 @@ impl Picture {
         Self { pixels, ..*self }
     }
 
+    /// A smaller copy, if it is more than `side` pixels wide or high.
+    pub(crate) fn shrunk(&self, side: u32) -> Option<Self> {
+        let factor = self.width.max(self.height).div_ceil(side);
+        let [width, height] = self.size().map(|length| length.div_ceil(factor));
+        let pixel = |at: u32| {
+            let span = |start: u32, end: u32| start * factor..end.min((start + 1) * factor);
+            let rows = span(at / width, self.height);
+            let block =
+                rows.flat_map(|y| span(at % width, self.width).map(move |x| y * self.width + x));
+            let block =
+                block.map(|index| glam::UVec3::from(self.pixels[index as usize].map(u32::from)));
+            (block.clone().sum::<glam::UVec3>() / block.count() as u32).as_u8vec3().into()
+        };
+        (factor > 1).then(|| Self {
+            width,
+            height,
+            pixels: (0..width * height).map(pixel).collect(),
+        })
+    }
+
+    /// Whether a file is what Git leaves in place of a large one that was not fetched.
+    pub fn is_lfs_pointer(bytes: &[u8]) -> bool {
+        bytes.starts_with(b"version https://git-lfs")
+    }
+
     /// Reads a PNG of any kind, since optimisers change that. What is transparent is laid on black.
     pub fn parse(bytes: &[u8]) -> Result<Parsed<Self>> {
+        if Self::is_lfs_pointer(bytes) {
+            let cause = "it is a Git LFS pointer, not the picture; fetch that with `git lfs pull`";
+            return Err(Error::new(ErrorKind::WrongKind, Place::Whole, cause));
+        }
         FileKind::Png.expect(bytes)?;
         let mut decoder = png::Decoder::new(Cursor::new(bytes));
         decoder.set_transformations(png::Transformations::normalize_to_color8());

@@ -1,9 +1,9 @@
-//! One page that shows every failure and needs no other file.
+//! One page that shows the worst failures, lists all cases, and needs no other file.
 
 use adit_bytes::text::markup;
 use base64::prelude::{BASE64_STANDARD, Engine};
 
-use super::{CaseResult, summary};
+use super::{CaseResult, LARGE, summary, trim, worst_first};
 
 const OPENING: &str = r#"<!doctype html>
 <html lang="en">
@@ -32,6 +32,8 @@ img { display: block; width: 100%; image-rendering: pixelated }
 .slider::after { content: ""; left: calc(var(--split) - 1px); width: 2px; background: #fff;
   box-shadow: 0 0 2px #000; pointer-events: none }
 .slider:has(:focus-visible) { outline: 2px solid Highlight; outline-offset: 2px }
+td img { display: inline; width: 5rem; margin-right: .25rem }
+td:last-child { white-space: nowrap }
 th, td { padding: .1rem 1.5rem .1rem 0; text-align: left; vertical-align: top }
 </style>
 <script>
@@ -43,18 +45,27 @@ addEventListener("input", ({ target }) =>
 /// The results of the suite called `suite` as a web page. `adapter` says what drew the pictures.
 pub fn html(suite: &str, adapter: &str, results: &[CaseResult]) -> String {
     let (suite, adapter, summary) = (markup(suite), markup(adapter), summary(results));
-    let numbered = || results.iter().enumerate();
-    let bad = || numbered().filter(|(_, result)| result.status.is_bad());
-    let failures: String = bad().map(|(number, result)| failure(number, result)).collect();
-    let good = numbered().filter(|(_, result)| !result.status.is_bad());
-    let rows: String = bad().chain(good).map(|(number, result)| row(number, result)).collect();
+    let mut results = results.to_vec();
+    trim(&mut results);
+    let bad = worst_first(&results);
+    let mut large: Vec<usize> =
+        bad.iter().copied().filter(|&at| results[at].actual.is_some()).collect();
+    large.truncate(LARGE.0);
+    let failures: String = large.iter().map(|&at| failure(at, &results[at])).collect();
+    let good = (0..results.len()).filter(|&at| !results[at].status.is_bad());
+    let all = bad.into_iter().chain(good);
+    let rows: String = all.map(|at| row(at, &results[at], large.contains(&at))).collect();
+    let advice = match results.iter().any(|result| result.status.is_bad() && result.can_update) {
+        true => " If the new pictures are right, accept them with <code>--update-failed</code>.",
+        false => "",
+    };
     format!(
         "{OPENING}{HEAD}<title>{suite}: {summary}</title>
 <h1>{suite}: {summary}</h1>
-<p>Adapter: {adapter}. If the new pictures are right, accept them with <code>--update</code>.
+<p>Adapter: {adapter}.{advice}
 <a href=\"#all\">All cases</a></p>
-{failures}<section id=\"all\"><h2>All cases</h2><table>
-<tr><th>Case<th>Result<th>Details
+{failures}<section id=\"all\"><h2>All cases, the worst first</h2><table>
+<tr><th>Case<th>Result<th>Details<th>Expected, actual, difference
 {rows}</table></section>
 </html>
 "
@@ -66,15 +77,21 @@ pub fn is_ours(bytes: &[u8]) -> bool {
     bytes.starts_with(OPENING.as_bytes())
 }
 
-fn row(number: usize, result: &CaseResult) -> String {
-    let (name, status, message) =
+fn row(number: usize, result: &CaseResult, is_shown_large: bool) -> String {
+    let (mut name, status, message) =
         (markup(&result.name), result.status.name(), markup(&result.message));
-    let name = if result.status.is_bad() {
-        format!("<a href=\"#case-{number}\">{name}</a>")
+    let mut thumbnails = String::new();
+    if is_shown_large {
+        name = format!("<a href=\"#case-{number}\">{name}</a>");
     } else {
-        name
-    };
-    format!("<tr><td>{name}<td class=\"{status}\">{status}<td>{message}\n")
+        let roles = [
+            ("expected", &result.expected),
+            ("actual", &result.actual),
+            ("difference", &result.difference),
+        ];
+        thumbnails.extend(roles.iter().filter_map(|(role, png)| Some(image(role, png.as_ref()?))));
+    }
+    format!("<tr><td>{name}<td class=\"{status}\">{status}<td>{message}<td>{thumbnails}\n")
 }
 
 fn failure(number: usize, result: &CaseResult) -> String {

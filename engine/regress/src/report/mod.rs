@@ -8,6 +8,12 @@ use std::time::Duration;
 pub use self::html::{html, is_ours};
 pub use self::junit::junit;
 use crate::compare::Comparison;
+use crate::picture::Picture;
+
+/// How many of the worst failures a page shows large, and their greatest width or height.
+const LARGE: (usize, u32) = (12, 640);
+/// The same for those that it shows at all.
+const THUMBNAILS: (usize, u32) = (200, 80);
 
 /// How one case went.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -62,6 +68,10 @@ pub struct CaseResult {
     pub actual: Option<Vec<u8>>,
     /// The difference picture as PNG, for a failure.
     pub difference: Option<Vec<u8>>,
+    /// Whether accepting the new picture would mend a failure.
+    pub can_update: bool,
+    /// The greatest width or height that its pictures have been cut down to.
+    side: u32,
 }
 
 impl CaseResult {
@@ -77,7 +87,38 @@ impl CaseResult {
             expected: None,
             actual: None,
             difference: None,
+            can_update: status == Status::Failed,
+            side: u32::MAX,
         }
+    }
+}
+
+/// The places in `results` of those that are bad, the most visible difference first.
+fn worst_first(results: &[CaseResult]) -> Vec<usize> {
+    let harm = |&at: &usize| results[at].comparison.map_or(f32::MAX, |found| found.perceptual);
+    let mut bad: Vec<usize> =
+        (0..results.len()).filter(|&at| results[at].status.is_bad()).collect();
+    bad.sort_by(|a, b| harm(b).total_cmp(&harm(a)));
+    bad
+}
+
+/// Cuts the pictures down to what [`html`] shows. Called after each case, it bounds the memory.
+pub fn trim(results: &mut [CaseResult]) {
+    let mut order = worst_first(results);
+    order.retain(|&at| results[at].actual.is_some());
+    for (rank, at) in order.into_iter().enumerate() {
+        let side = [LARGE, THUMBNAILS].iter().find(|(most, _)| rank < *most).map(|&(_, side)| side);
+        let result = &mut results[at];
+        if side.is_some_and(|side| result.side <= side) {
+            continue;
+        }
+        for png in [&mut result.expected, &mut result.actual, &mut result.difference] {
+            *png = png.take().zip(side).map(|(bytes, side)| {
+                let smaller = Picture::parse(&bytes).ok().and_then(|it| it.value.shrunk(side));
+                smaller.and_then(|picture| picture.to_bytes().ok()).unwrap_or(bytes)
+            });
+        }
+        result.side = side.unwrap_or(0);
     }
 }
 

@@ -3,8 +3,8 @@
 use std::fs;
 use std::process::Command;
 
-use adit_regress::Picture;
 use adit_regress::report::{CaseResult, Status, html};
+use adit_regress::{Comparison, Picture, Tolerance};
 
 use crate::painted;
 
@@ -79,4 +79,24 @@ fn a_slider_divides_its_own_pictures_and_names_stay_text() {
     let runs = shares.chunk_by(|a, b| a == b).filter(|run| run.len() > 1);
     let tenths: Vec<f32> = runs.map(|run| run[0]).collect();
     assert_eq!(tenths, [2.0, 5.0]);
+}
+
+#[test]
+fn a_page_of_very_many_failures_is_small_and_leads_with_the_worst() {
+    let noise =
+        |x: u32, y: u32| [(x * 77 + y * y * 31) as u8, (x * x * 13 + y) as u8, (x ^ y) as u8];
+    let (expected, mut results) = (painted(96, 72, noise), Vec::new());
+    for number in 0..260 {
+        let mut result = failure(&format!("case {number}"));
+        let level = if number == 200 { 255 } else { 128 };
+        let [black, actual] = [0, level].map(|level| painted(8, 8, |_, _| [level; 3]));
+        result.comparison = Comparison::of(&black, &actual, &Tolerance::default());
+        result.expected = if number == 200 { result.expected } else { expected.to_bytes().ok() };
+        results.push(result);
+    }
+    let page = html("many", "none", &results);
+    assert_eq!((page.matches("class=\"slider\"").count(), page.matches("<img").count()), (12, 600));
+    assert_eq!(page.matches("<tr><td>").count(), 260);
+    let Some(shot) = screenshot(&page) else { return };
+    assert!(shot.pixels().contains(&EXPECTED), "only the worst case has this colour");
 }

@@ -1,6 +1,6 @@
 use adit_level::{Face, Level, Room, RoomFlags};
 use adit_regress::Viewpoint;
-use adit_regress::cover::viewpoints;
+use adit_regress::cover::{Coverage, viewpoints};
 use glam::{Vec3, vec3};
 
 /// A room whose floor plan is a U, so that its middle lies outside it.
@@ -54,4 +54,17 @@ fn a_building_is_seen_from_outdoors() {
 fn a_room_with_nothing_to_see_has_no_view() {
     assert_eq!(eyes(Room::default()), []);
     assert_eq!(eyes(Room { vertices: vec![Vec3::NAN; 16], ..horseshoe() }), []);
+}
+
+#[test]
+fn views_are_added_until_the_wanted_share_is_shown_and_the_rest_is_named() {
+    let mut level = Level::default();
+    level.rooms.insert(3, horseshoe());
+    let one = Coverage::of(&level, 1.0, 1);
+    assert_eq!((one.faces, one.area, one.views[&3].len()), (14, 19_000.0, 1));
+    assert!(one.shares()[1] < 0.9 && one.missed.iter().all(|face| face.room == 3));
+    assert!(one.missed.is_sorted_by(|a, b| a.area >= b.area));
+    let all = Coverage::of(&level, 1.0, 99);
+    assert_eq!((all.shares(), all.missed.len()), ([1.0; 2], 0));
+    assert!(all.views[&3].len() < 10);
 }

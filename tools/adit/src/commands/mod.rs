@@ -57,6 +57,8 @@ pub(crate) enum Command {
     Demo(demo::DemoCommand),
     /// Compare rendered pictures with expected ones, case by case
     Regress(regress::Arguments),
+    /// Compare two pictures, as a regression case does
+    Compare(regress::compare::Arguments),
     /// Check, print and generate DALLAS level scripts
     #[command(subcommand, after_help = "Example:\n  adit script show level1.cpp")]
     Script(script::Command),
@@ -80,6 +82,7 @@ pub(crate) fn run(command: Option<Command>, options: &Options) -> Result<Outcome
         Some(Command::Play(arguments)) => play::run(&arguments, options),
         Some(Command::Demo(command)) => demo::run(command, options),
         Some(Command::Regress(arguments)) => regress::run(&arguments, options),
+        Some(Command::Compare(arguments)) => regress::compare::run(&arguments, options),
         Some(Command::Script(command)) => script::run(command, options),
         Some(Command::Pof(command)) => pof::run(command, options),
         Some(Command::Completions { shell }) => completions(shell),

@@ -11,7 +11,7 @@ use anyhow::{Context, Result, bail, ensure};
 use crate::commands::demo::{DemoFile, HudChoice, scene_with};
 use crate::options::Options;
 use crate::picture::{self, CullMode, LazyGpu, LevelView, Shot};
-use crate::source::Mounts;
+use crate::source::{LoadedLevel, Mounts};
 
 /// Draws one case after another, and keeps the last subject open.
 pub(super) struct Artist {
@@ -47,6 +47,25 @@ impl Files {
         };
         Ok(Self { game: case.game.clone(), mounts: case.mounts.clone(), subject, select, demo })
     }
+
+    pub(super) fn mounts(&self, options: &Options) -> Result<Mounts> {
+        let mounts = Mounts::new(&Options {
+            game: self.game.clone().or_else(|| options.game.clone()),
+            mounts: [&self.mounts[..], &options.mounts].concat(),
+            ..options.clone()
+        })?;
+        Ok(mounts.ignoring_working_folder())
+    }
+
+    /// The level of a case that shows one, and its demo if it has one.
+    pub(super) fn level(&self, mounts: &Mounts) -> Result<(LoadedLevel, Option<DemoFile>)> {
+        let path = self.subject.as_deref();
+        let Some(level_file) = &self.demo else {
+            return Ok((mounts.load(path, self.select.as_deref())?, None));
+        };
+        let file = DemoFile::open(path, mounts)?;
+        Ok((file.level(mounts, level_file.as_deref())?, Some(file)))
+    }
 }
 
 impl Artist {
@@ -59,6 +78,15 @@ impl Artist {
 
     pub(super) fn adapter(&self) -> String {
         self.adapter.clone()
+    }
+
+    /// The textures that have been stood in for in the subject that was drawn last.
+    pub(super) fn stand_ins(&self) -> usize {
+        let renderer = self.open.as_ref().and_then(|(_, opened)| match opened {
+            Opened::AtRest(subject) => subject.renderer(),
+            Opened::Demo(opened) => Some(&opened.2.renderer),
+        });
+        renderer.map_or(0, |renderer| renderer.stand_ins().textures.len())
     }
 
     pub(super) fn draw(&mut self, case: &Case) -> Result<Picture> {
@@ -79,15 +107,11 @@ impl Artist {
     }
 
     fn open_files(&self, files: &Files) -> Result<Opened> {
-        let mounts = Mounts::new(&Options {
-            game: files.game.clone().or_else(|| self.options.game.clone()),
-            mounts: [&files.mounts[..], &self.options.mounts].concat(),
-            ..self.options.clone()
-        })?;
+        let mounts = files.mounts(&self.options)?;
         let path: Option<&Path> = files.subject.as_deref();
-        if let Some(level_file) = &files.demo {
-            let file = DemoFile::open(path, &mounts)?;
-            let loaded = file.level(&mounts, level_file.as_deref())?;
+        if files.demo.is_some()
+            && let (loaded, Some(file)) = files.level(&mounts)?
+        {
             let stage = DemoFile::stage(&loaded)?;
             let view = LevelView::new(self.gpu.get()?, loaded)?;
             return Ok(Opened::Demo(Box::new((file, stage, view))));
@@ -117,6 +141,12 @@ fn demo_frame(
 }
 
 fn at_rest(subject: &mut picture::Subject, case: &Case, shot: &Shot) -> Result<Image> {
+    let (wanted, is_right) = match case.subject {
+        Subject::Model(_) => ("a model", matches!(subject, picture::Subject::Model(_))),
+        Subject::Image(_) => ("an image", matches!(subject, picture::Subject::Still(_))),
+        _ => ("a level", matches!(subject, picture::Subject::Level(_))),
+    };
+    ensure!(is_right, "its file is not {wanted}; the keys are `level`, `model` and `image`");
     let level = subject.renderer().map(|renderer| renderer.level());
     for &(room, _) in &case.doors {
         let door = level.and_then(|level| level.rooms.get(room)?.door);

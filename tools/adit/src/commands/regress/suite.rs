@@ -1,9 +1,10 @@
 //! Finds and reads the cases in a folder.
 
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use adit_regress::{Case, Subject};
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, anyhow, ensure};
 
 use super::draw::Files;
 use crate::input;
@@ -13,6 +14,8 @@ pub(super) struct Suite {
     pub(super) name: String,
     pub(super) folder: PathBuf,
     pub(super) entries: Vec<Entry>,
+    /// The pictures in the folder that have no case.
+    pub(super) orphans: Vec<PathBuf>,
 }
 
 pub(super) struct Entry {
@@ -20,7 +23,7 @@ pub(super) struct Entry {
     pub(super) name: String,
     pub(super) path: PathBuf,
     /// With paths that lead from the working folder.
-    pub(super) case: Result<Case>,
+    case: Result<Case>,
 }
 
 impl Suite {
@@ -32,11 +35,22 @@ impl Suite {
         } else {
             (path, input::files_under(path)?)
         };
+        let cases: HashSet<_> =
+            files.iter().filter(|it| is_case(it)).map(|it| it.with_extension("")).collect();
+        let is_orphan = |file: &&PathBuf| {
+            input::has_extension(file, "png") && !cases.contains(&file.with_extension(""))
+        };
+        let orphans = files.iter().filter(is_orphan).cloned().collect();
         files.retain(|file| is_case(file));
         let entries = files.into_iter().map(|file| Entry::read(folder, file));
         let entries =
             entries.filter(|entry| only.is_none_or(|text| entry.name.contains(text))).collect();
-        Ok(Self { name: path.display().to_string(), folder: Path::new(".").join(folder), entries })
+        Ok(Self {
+            name: path.display().to_string(),
+            folder: Path::new(".").join(folder),
+            entries,
+            orphans,
+        })
     }
 
     /// The cases of one level together, so that it is loaded once.
@@ -50,6 +64,10 @@ impl Suite {
 }
 
 impl Entry {
+    pub(super) fn case(&self) -> Result<&Case> {
+        self.case.as_ref().map_err(|error| anyhow!("{error:#}"))
+    }
+
     fn read(suite: &Path, path: PathBuf) -> Self {
         let inner = path.strip_prefix(suite).unwrap_or(&path).with_extension("");
         let name = inner.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/");
@@ -77,12 +95,11 @@ fn anchored(mut case: Case, folder: &Path) -> Case {
         Subject::Model(file) | Subject::Image(file) => [Some(file), None],
         _ => [None, None],
     };
+    let folder = if folder == Path::new("") { Path::new(".") } else { folder };
     for file in files.into_iter().flatten() {
-        let on_disk = |path: &Path| adit_vfs::names::on_disk(path).is_some();
-        // A bare name is looked up among the mounts, and must not find a file in the working folder.
-        let is_mounted =
-            file.components().count() == 1 && !on_disk(&folder.join(&file)) && !on_disk(file);
-        if !is_mounted {
+        // A bare name stays one, to be looked up among the mounts.
+        if file.components().count() > 1 || adit_vfs::names::on_disk(&folder.join(&file)).is_some()
+        {
             *file = folder.join(&file);
         }
     }
