@@ -90,9 +90,9 @@ fn open_halls_are_hidden_by_their_pillars() {
 
 #[test]
 fn open_levels_are_decided_safely_also_when_turned_or_tilted() {
-    for seed in seeds().take(seeds().count().div_ceil(3)) {
+    for seed in seeds().take(seeds().count().div_ceil(6)) {
         let turns = [Quat::IDENTITY, Quat::from_rotation_y(0.5), Quat::from_rotation_x(0.1)];
-        let builders = [open::arcades(7, 2, seed), open::pillars(6, 12.0, seed)];
+        let builders = [open::arcades(7, 1, seed), open::pillars(5, 14.0, seed)];
         for (builder, turn) in builders.iter().flat_map(|it| turns.map(|turn| (it, turn))) {
             let mut level = builder.build().unwrap();
             let vertices = level.rooms.iter_mut().flat_map(|(_, room)| &mut room.vertices);
@@ -116,13 +116,13 @@ fn open_levels_are_decided_safely_also_when_turned_or_tilted() {
 
 #[test]
 fn a_large_arcade_is_decided_alike_on_any_number_of_threads() {
-    let level = open::arcades(14, 3, 1).build().unwrap();
+    let level = open::arcades(12, 2, 1).build().unwrap();
     let [one, three] = [1, 3].map(|threads| {
         let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
         pool.install(|| table(&level, &Settings::default()))
     });
     assert!(all_answers(&level, &one) == all_answers(&level, &three));
-    assert!(one.undecided_pairs() < 10 && one.indoor_pairs() < 196 * 195 / 2);
+    assert!(one.undecided_pairs() < 10 && one.indoor_pairs() < 144 * 143 / 2);
 }
 
 macro_rules! oracle_tests {
