@@ -7,6 +7,8 @@ mod hog;
 mod inputs;
 mod inspect;
 mod levels;
+#[cfg(unix)]
+mod manual;
 mod mission;
 mod modules;
 mod native;
