@@ -35,6 +35,9 @@ pub(crate) struct BuildArgs {
     /// Let no wall block sight: looser, but safe whatever the textures are
     #[arg(long, conflicts_with = "paths_only")]
     portals_only: bool,
+    /// Work up to N times as long on pairs of rooms that would be left undecided
+    #[arg(long, value_name = "N", default_value_t = 1, conflicts_with = "paths_only", value_parser = clap::value_parser!(u16).range(1..))]
+    effort: u16,
     /// Whose checksum to store, where the two differ
     #[arg(long, value_enum, default_value_t)]
     dialect: Target,
@@ -115,7 +118,7 @@ fn rebuild(
     let mut options = adit_boa::Options::default();
     options.textures = super::textures(&loaded);
     options.paths_only = arguments.paths_only;
-    options.portals_only = arguments.portals_only;
+    (options.portals_only, options.effort) = (arguments.portals_only, arguments.effort);
     options.dialect = match arguments.dialect {
         Target::Vc6 => Dialect::Vc6,
         Target::Floor => Dialect::Floor,
@@ -180,6 +183,14 @@ impl Rebuilt {
         say!(
             "{}: {pairs} (load {load:.1} ms, paths {paths:.1} ms, visibility {visibility:.1} ms)",
             self.name
-        )
+        )?;
+        if report.undecided_pairs > 0 {
+            say!(
+                "  {} undecided: no sightline was found or ruled out, so they stay visible, which \
+                 is safe. --effort tries harder",
+                report.undecided_pairs
+            )?;
+        }
+        Ok(())
     }
 }

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use adit_boa::visibility::{Sight, Sightline, Solver};
+use adit_boa::visibility::{Sight, Sightline, Solver, Visibility};
 use adit_boa::{Place, Status, Table};
 use adit_level::Level;
 use anyhow::{Context, Result, ensure};
@@ -18,6 +18,8 @@ use crate::source::{LevelArgs, LoadedLevel, Mounts};
 use crate::terminal::{print_json, say};
 
 const MOST_PAIRS_SHOWN: usize = 40;
+/// Asking about one undecided pair can take seconds.
+const MOST_PAIRS_ASKED: usize = 64;
 
 #[derive(Debug, Args)]
 pub(crate) struct DiffArgs {
@@ -37,6 +39,8 @@ struct Differences {
     hidden: Vec<(Pair, Option<Sightline>)>,
     /// Visible in the first and hidden in the second.
     visible: Vec<Pair>,
+    /// Visible in both, but with no sightline known.
+    undecided: Vec<Pair>,
     next_hops: usize,
     flags: usize,
     costs: usize,
@@ -61,11 +65,17 @@ pub(super) fn run(arguments: &DiffArgs, options: &Options) -> Result<Outcome> {
 
     let level = &loaded.level;
     let solver = Solver::new(level, &textures.visibility_settings(level));
+    let mut found = Differences::of_paths(level, &first, &second);
     if other.is_none() {
         let visibility = solver.table(&|_, _| {});
-        second.set_visibility(|a, b| visibility.sees(a, b));
+        let proven_hidden = found.settle(level, &solver, &visibility);
+        let place = |index: usize| match level.rooms.get(index) {
+            Some(room) if !room.is_external() => index,
+            _ => level.rooms.slots(),
+        };
+        let is_hidden = |a, b| proven_hidden.contains(&[place(a), place(b)]);
+        second.set_visibility(|a, b| visibility.sees(a, b) && !is_hidden(a, b) && !is_hidden(b, a));
     }
-    let mut found = Differences::of_paths(level, &first, &second);
     if first.has_visibility() && second.has_visibility() {
         found.add_visibility(level, &solver, &first, &second);
     }
@@ -111,6 +121,27 @@ impl Differences {
                 portals.filter(|&portal| bits(first, portal) != bits(second, portal)).count();
         }
         found
+    }
+
+    /// Asks about undecided pairs as `boa why` does, and returns those that prove hidden.
+    fn settle(&mut self, level: &Level, solver: &Solver<'_>, table: &Visibility) -> Vec<Pair> {
+        let indoor = level.rooms.iter().filter(|(_, room)| !room.is_external());
+        let places: Vec<_> =
+            indoor.map(|(number, _)| number).chain([level.rooms.slots()]).collect();
+        let pairs = places.iter().flat_map(|&a| places.iter().map(move |&b| [a, b]));
+        let mut asked: Vec<Pair> =
+            pairs.filter(|&[a, b]| a < b && table.is_undecided(a, b)).collect();
+        self.undecided = asked.split_off(asked.len().min(MOST_PAIRS_ASKED));
+        let sights: Vec<Sight> = asked.par_iter().map(|&[a, b]| solver.explain(a, b)).collect();
+        let mut hidden = Vec::new();
+        for (pair, sight) in asked.into_iter().zip(sights) {
+            match sight {
+                Sight::Blocked(_) | Sight::OutOfLine => hidden.push(pair),
+                Sight::Undecided => self.undecided.push(pair),
+                _ => {}
+            }
+        }
+        hidden
     }
 
     fn add_visibility(
@@ -169,6 +200,12 @@ impl Differences {
             if self.visible.len() > MOST_PAIRS_SHOWN {
                 say!("  and more; --json lists all")?;
             }
+            if !self.undecided.is_empty() {
+                say!(
+                    "pairs undecided, which may be needlessly visible too: {}",
+                    self.undecided.len()
+                )?;
+            }
         } else {
             say!("sight was not compared: a table has no visibility")?;
         }
@@ -184,6 +221,7 @@ impl Differences {
             "fits": is_valid,
             "hidden": self.hidden.iter().map(hidden).collect::<Vec<_>>(),
             "visible": self.visible,
+            "undecided": self.undecided,
             "next_hops": self.next_hops,
             "flags": self.flags,
             "costs": self.costs,
