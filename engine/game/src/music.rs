@@ -6,7 +6,7 @@ use std::sync::Mutex;
 use adit_audio::{Mixer, Track};
 use adit_formats::stream::Stream;
 use adit_formats::theme::{Cursor, Section, Theme};
-use adit_world::World;
+use adit_world::{Object, World};
 
 use crate::soundscape::lock;
 
@@ -18,6 +18,8 @@ pub(crate) struct Music {
     followed: Option<(usize, bool)>,
     /// The region that plays, which lags when the one asked for has no music.
     region: usize,
+    /// The game time at which a robot was last fighting the pilot.
+    last_fight: f32,
     /// Files that could not be played, so that each is reported once.
     unusable: HashSet<String>,
 }
@@ -67,10 +69,15 @@ impl Music {
         if is_sudden {
             lock(mixer).stop_music();
         }
+        let fights =
+            |it: &Object| it.ai.is_alert() && it.ai.target() == Some(world.player().ship());
+        if world.objects().any(fights) {
+            self.last_fight = world.time();
+        }
         if lock(mixer).has_music_queued() {
             return;
         }
-        let calm = world.time() as i32;
+        let calm = (world.time() - self.last_fight) as i32;
         let next = self.cursor.as_mut().and_then(|at| self.theme.next_pass(at, calm));
         // The file is read before the lock is taken, which the device is waiting on.
         let track = next.map(String::from).and_then(|file| self.track(world, &file));
