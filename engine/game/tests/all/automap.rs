@@ -33,7 +33,7 @@ fn the_map_grows_by_looking_around_is_saved_and_starts_afresh_with_the_level() {
     game.restore(&SavedGame::parse(&saved).unwrap()).unwrap();
     assert_eq!(seen(&game), first);
     game.restart().unwrap();
-    assert_eq!(seen(&game), []);
+    assert_eq!(seen(&game), [0; 0]);
 }
 
 #[test]
