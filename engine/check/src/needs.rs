@@ -10,9 +10,13 @@ use crate::{Finding, Report};
 
 pub(crate) fn of_level(level: &Level, data: &GameData) -> Report {
     let mut supply = Supply::new(data);
-    let mut need = |page, name: Option<&Name>, place: &dyn Fn(Finding) -> Finding| {
-        if let Some(lack) = name.and_then(|name| supply.lack(page, &name.text())) {
+    let mut need = |page: Page, name: Option<&Name>, place: &dyn Fn(Finding) -> Finding| {
+        let Some(name) = name.map(Name::text) else { return };
+        if let Some(lack) = supply.lack(page, &name) {
             supply.add(place(Finding::warning("missing-file", lack)));
+        } else if let Some((file, need)) = page.look(data, &name).filter(|_| data.has_game_table())
+        {
+            supply.file(&format!("{} {name:?}", page.word()), &file, need);
         }
     };
     let mut first_uses = BTreeMap::new();

@@ -10,9 +10,9 @@ use adit_formats::table::{
 };
 use adit_formats::wave::Wave;
 use adit_level::Severity;
-use adit_vfs::{File, Package, names};
+use adit_vfs::{File, Package};
 
-use crate::supply::{Need, Page, Supply};
+use crate::supply::{Need, Page, Supply, image_of, with_extension};
 use crate::{Finding, Report};
 
 const BAD_PAGE: &str = "bad-page";
@@ -61,11 +61,12 @@ pub fn tables(package: &Package, data: &GameData) -> Report {
         );
         supply.limit(&file, pages.doors.len(), adit_level::limits::DOOR_NAMES, &limit("doors"));
     }
+    // A mission may also replace the image of one of the game's textures.
+    let images = data.pages().textures.iter().map(image_of);
+    for image in images.filter(|image| package.mount().find(image).is_some()) {
+        supply.image("a texture", &image, Need::WANTED);
+    }
     supply.finish()
-}
-
-fn with_extension(file: &str, extension: &str) -> String {
-    named(file).map_or_else(String::new, |file| format!("{}.{extension}", names::stem(file)))
 }
 
 impl Supply<'_> {
@@ -136,11 +137,7 @@ impl Supply<'_> {
 
     fn texture(&mut self, page: &TexturePage) {
         let (user, has) = (format!("texture {:?}", page.name), |flag| page.flags.contains(flag));
-        let extension = if has(TextureFlags::ANIMATED) { "oaf" } else { "ogf" };
-        // A fire is made from its palette.
-        if page.procedural.is_none() || has(TextureFlags::WATER_PROCEDURAL) {
-            self.image(&user, &with_extension(&page.image, extension), Need::WANTED);
-        }
+        self.image(&user, &image_of(page), Need::WANTED);
         let destroyed = has(TextureFlags::DESTROYABLE).then_some(&page.destroyed);
         self.pages(BAD_PAGE, &user, Page::Texture, destroyed);
         self.pages(BAD_PAGE, &user, Page::Sound, [&page.sound]);

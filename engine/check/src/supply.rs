@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use adit_assets::GameData;
 use adit_bytes::text::suggestion;
-use adit_formats::table::named;
+use adit_formats::table::{TextureFlags, TexturePage, named};
 use adit_level::Severity;
 use adit_vfs::{File, names};
 
@@ -39,7 +39,7 @@ pub(crate) enum Page {
 }
 
 impl Page {
-    fn word(self) -> &'static str {
+    pub(crate) fn word(self) -> &'static str {
         match self {
             Self::Texture => "texture",
             Self::Sound => "sound",
@@ -63,6 +63,16 @@ impl Page {
         }
     }
 
+    /// The file without which a page is not seen, and how that matters.
+    pub(crate) fn look(self, data: &GameData, name: &str) -> Option<(String, Need)> {
+        match self {
+            Self::Texture => Some((image_of(data.texture_page(name)?), Need::WANTED)),
+            Self::Object => Some((data.generic(name)?.model.clone(), Need::VITAL)),
+            Self::Door => Some((data.door(name)?.model.clone(), Need::VITAL)),
+            _ => None,
+        }
+    }
+
     fn suggestion(self, data: &GameData, name: &str) -> String {
         let pages = data.pages();
         match self {
@@ -74,6 +84,19 @@ impl Page {
             Self::Ship => suggestion(name, pages.ships.iter().map(|page| &page.name)),
         }
     }
+}
+
+pub(crate) fn with_extension(file: &str, extension: &str) -> String {
+    named(file).map_or_else(String::new, |file| format!("{}.{extension}", names::stem(file)))
+}
+
+/// The file that the game opens for a texture. A fire has none: it is made from its palette.
+pub(crate) fn image_of(page: &TexturePage) -> String {
+    let has = |flag| page.flags.contains(flag);
+    if page.procedural.is_some() && !has(TextureFlags::WATER_PROCEDURAL) {
+        return String::new();
+    }
+    with_extension(&page.image, if has(TextureFlags::ANIMATED) { "oaf" } else { "ogf" })
 }
 
 /// Fills a report with what is asked for and not there. Each name is told of once.
@@ -107,14 +130,16 @@ impl<'a> Supply<'a> {
         if self.report.findings.len() < Self::MOST_SUGGESTIONS { suggest() } else { String::new() }
     }
 
-    /// The file that `user` needs, the first time that it is asked for.
+    /// The file that `user` needs. Unless it may be borrowed, it is given once, to be read once.
     pub(crate) fn file(&mut self, user: &str, name: &str, need: Need) -> Option<File> {
         let (name, vfs) = (named(names::bare(name))?, self.data.vfs());
-        if !self.asked.insert((None, names::fold(name))) {
-            return None;
+        let found = vfs.find(name);
+        if found.is_some() && need.is_borrowed {
+            return found;
         }
-        if let Some(file) = vfs.find(name) {
-            return Some(file);
+        let is_new = self.asked.insert((None, names::fold(name)));
+        if found.is_some() || !is_new {
+            return found.filter(|_| is_new);
         }
         let is_known = self.data.has_game_table();
         if !is_known {

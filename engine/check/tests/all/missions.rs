@@ -112,3 +112,24 @@ fn what_the_game_may_supply_is_judged_only_against_the_game() {
     let (found, not_judged) = check(files(), true);
     assert!(matches!(&found[..], [only] if only.kind == "missing-file") && not_judged.is_empty());
 }
+
+#[test]
+fn an_image_is_measured_whoever_else_names_it() {
+    let wide = || image(512).to_bytes().unwrap();
+    let shared = table(|it| {
+        it.weapons.push(WeaponPage {
+            name: "Gun".into(),
+            hud_image: "a.ogf".into(),
+            ..Default::default()
+        });
+        it.textures.push(TexturePage {
+            name: "A".into(),
+            image: "a.ogf".into(),
+            ..Default::default()
+        });
+    });
+    for files in [vec![("m.gam", shared), ("a.ogf", wide())], vec![("x.ogf", wide())]] {
+        let (found, _) = check(files, true);
+        assert!(matches!(&found[..], [only] if only.kind == "game-limit"), "{found:?}");
+    }
+}
