@@ -219,3 +219,33 @@ fn a_quiet_recording_of_an_unpacked_missions_second_level_plays_in_that_level() 
     scratch.adit(&[&record[..], &["--record", "work/a.dem"]].concat()).exits(0);
     scratch.adit(&["demo", "info", "work/a.dem"]).exits(0).says("depot.d3l");
 }
+
+#[test]
+fn sound_and_video_are_written_and_other_kinds_of_file_are_refused() {
+    let (scratch, _) = recorded(&["--level", "2"]);
+    let arguments = ["demo", "render", "short.dem", "--size", "97x72", "--fps", "4", "--chase", "-o"];
+    let render = |name| scratch.command(&[&arguments[..], &[name]].concat());
+    let run = |command: &mut std::process::Command| crate::run::Finished::of(command);
+    for name in ["-", "a.ogg"] {
+        run(&mut render(name)).exits(2).says("or a folder");
+        assert!(!scratch.path(name).exists());
+    }
+    run(render("a.mp4").env("PATH", "")).exits(2).says("ffmpeg, which is not on the path");
+
+    run(&mut render("a.wav")).exits(0);
+    let wave = adit_formats::wave::Wave::parse(&scratch.read("a.wav")).unwrap();
+    assert_eq!((wave.value.frames(), wave.warnings), (44_100, vec![]));
+    assert!(wave.value.samples.iter().any(|sample| sample.unsigned_abs() > 100));
+
+    if std::process::Command::new("ffprobe").arg("-version").output().is_err() {
+        return adit_testkit::skip("it needs ffmpeg");
+    }
+    for name in ["a.mp4", "a.webm"] {
+        run(&mut render(name)).exits(0);
+        let mut probe = std::process::Command::new("ffprobe");
+        probe.args(["-count_frames", "-show_streams", "-of", "json"]).arg(scratch.path(name));
+        let streams = &run(&mut probe).exits(0).json()["streams"];
+        let found = [&streams[0]["width"], &streams[0]["nb_read_frames"], &streams[1]["channels"]];
+        assert_eq!(json!(found), json!([98, "4", 2]));
+    }
+}

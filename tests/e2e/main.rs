@@ -17,5 +17,6 @@ mod regress;
 mod render;
 mod render_suite;
 mod run;
+mod saves;
 mod script;
 mod window;

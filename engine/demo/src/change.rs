@@ -41,14 +41,26 @@ numbered! {
         36 => Unhide { slot: u16 }
         /// An object is removed.
         37 => Remove { slot: u16, with_sound: bool }
+        /// An object is cloaked, or no longer.
+        55 => Cloak { slot: u16, on: bool, seconds: f32 }
         /// An object is no longer drawn.
         58 => StopDrawing { slot: u16 }
         /// An object's light changes range.
         59 => LightRange { slot: u16, range: f32 }
+        /// An object's surface wobbles.
+        60 => Deform { slot: u16, amount: f32, seconds: f32 }
         /// An object is moved at a stroke.
         64 => Teleport {
             slot: u16, location: Location, position: Vec3, forward: Vec3, right: Vec3, up: Vec3
         }
+        /// Arcs play over an object.
+        66 => Sparks { slot: u16, amount: f32, seconds: f32 }
+        /// An object is set on fire. `rate` is damage a second.
+        67 => Burn { slot: u16, culprit: Option<u16>, seconds: f32, rate: f32 }
+        /// Rain starts or stops.
+        100 => Rain { on: bool, intensity: f32 }
+        /// Snow starts or stops.
+        101 => Snow { on: bool, intensity: f32 }
         /// A sound with no position.
         110 => Sound { one_player: bool, ship: u16, volume: f32, sound: i32 }
         /// A sound at an object.

@@ -9,7 +9,18 @@ use crate::{Pose, SLOTS};
 const CUSTOM: u8 = 0;
 const STOCK: u8 = 1;
 const FIXED_POINT: u32 = 2;
+const FULL_SCREEN: u32 = 0x1;
+const CAPTION_WIPES: u32 = 0x4;
+const CAPTION_FADES: u32 = 0x8;
+const CAPTION_IN_MIDDLE: u32 = 0x20;
+const CAPTION_OVER_FADE: u32 = 0x1000;
+const STOCK_INTRO: i32 = 1;
 const STOCK_FROM_A_POINT: i32 = 3;
+const STOCK_MOVE: i32 = 4;
+const STOCK_WHITE_OUT: i32 = 5;
+const FADE_IN: i32 = 2;
+const FADE_OUT_AND_IN: i32 = 3;
+const TO_WHITE: i32 = 4;
 const NONE: i32 = -1;
 
 /// A part of a cinematic, as fractions of its length.
@@ -25,6 +36,8 @@ fields!(Span: end start);
 impl Span {
     /// From start to finish.
     pub const WHOLE: Self = Self { start: 0.0, end: 1.0 };
+    /// In effect, no part of it.
+    pub const NEVER: Self = Self { start: 1.0, end: 1.0 };
 }
 
 /// A cinematic, in either of the two forms that the game writes.
@@ -49,6 +62,12 @@ pub struct Cinematic {
     pub tracking: Span,
     /// When the view is the camera's.
     pub viewing: Span,
+    /// How it is shown, in the bits that scripts use.
+    pub flags: u32,
+    /// The number of its opening transition.
+    pub opening: i32,
+    /// The number of its closing transition.
+    pub closing: i32,
 }
 
 /// The slot that a handle names.
@@ -63,27 +82,40 @@ fn orientation([forward, up, right]: [Vec3; 3]) -> Mat3 {
 impl Cinematic {
     fn read_custom(reader: &mut Reader) -> Result<Self> {
         let (flags, target) = (reader.u32()?, slot_of(reader.i32()?));
-        let [_closing, _opening, _path]: [i32; 3] = read(reader)?;
+        let [closing, opening, _path]: [i32; 3] = read(reader)?;
         let (position, location) = (read(reader)?, read(reader)?);
         let orientation = Option::read(reader)?.map_or(Mat3::IDENTITY, orientation);
         let fixed = (flags & FIXED_POINT != 0).then_some(Pose { location, position, orientation });
         let seconds = reader.f32()?;
         let [captioned, tracking, _disabled, viewing, _skippable] = read(reader)?;
-        Ok(Self { target, fixed, seconds, captioned, tracking, viewing, ..Self::default() })
+        let shown = Self { flags: flags & !FIXED_POINT, opening, closing, ..Self::default() };
+        Ok(Self { target, fixed, seconds, captioned, tracking, viewing, ..shown })
     }
 
     fn read_stock(reader: &mut Reader) -> Result<Self> {
         let [kind, _camera_path, _target_path, target]: [i32; 4] = read(reader)?;
         let (seconds, viewpoint) = (reader.f32()?, reader.i32()?);
         let _destination = Pose::read(reader)?;
-        Ok(Self {
+        let flown = Self {
             target: slot_of(target),
             viewpoint: slot_of(viewpoint).filter(|_| kind == STOCK_FROM_A_POINT),
             seconds,
-            captioned: Span::WHOLE,
+            captioned: Span { start: 0.4, end: 0.8 },
             tracking: Span::WHOLE,
             viewing: Span::WHOLE,
+            flags: if kind == STOCK_INTRO { CAPTION_FADES } else { CAPTION_WIPES },
+            opening: FADE_IN,
+            closing: FADE_OUT_AND_IN,
             ..Self::default()
+        };
+        let still = Self { tracking: Span::NEVER, opening: 0, ..flown.clone() };
+        Ok(match kind {
+            STOCK_MOVE => Self { flags: FULL_SCREEN, seconds: 1.0, captioned: Span::NEVER, ..still },
+            STOCK_WHITE_OUT => {
+                let (flags, closing) = (CAPTION_IN_MIDDLE | CAPTION_OVER_FADE, TO_WHITE);
+                Self { flags, closing, captioned: Span::WHOLE, viewing: Span::NEVER, ..still }
+            }
+            _ => flown,
         })
     }
 }
@@ -104,8 +136,8 @@ impl Wire<'_> for Cinematic {
         let pose = self.fixed.unwrap_or_default();
         let Mat3 { x_axis: right, y_axis: up, z_axis: forward } = pose.orientation;
         writer.u8(CUSTOM);
-        writer.u32(self.fixed.map_or(0, |_| FIXED_POINT));
-        [self.target.map_or(NONE, i32::from), 0, 0, NONE].write(writer)?;
+        writer.u32(self.flags & !FIXED_POINT | self.fixed.map_or(0, |_| FIXED_POINT));
+        [self.target.map_or(NONE, i32::from), self.closing, self.opening, NONE].write(writer)?;
         pose.position.write(writer)?;
         pose.location.write(writer)?;
         Some([forward, up, right]).write(writer)?;

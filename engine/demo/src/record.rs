@@ -233,7 +233,12 @@ impl Wire<'_> for Creation {
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Angles<'a>(&'a [[u8; 4]]);
 
-impl Angles<'_> {
+impl<'a> Angles<'a> {
+    /// Angles in turns, each as [`f32::to_le_bytes`] gives it.
+    pub fn new(turns: &'a [[u8; 4]]) -> Self {
+        Self(turns)
+    }
+
     /// Each angle, in turns.
     pub fn turns(&self) -> impl Iterator<Item = f32> {
         self.0.iter().map(|bytes| f32::from_le_bytes(*bytes))

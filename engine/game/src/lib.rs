@@ -24,6 +24,7 @@
 
 mod automap;
 mod error;
+mod film;
 mod game;
 pub mod hud;
 mod messages;

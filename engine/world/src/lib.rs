@@ -94,4 +94,4 @@ pub use ship::{
 use sound::names as sounds;
 pub use sound::{Heard, Sound, SoundId, SoundSource};
 pub use space::{Contact, Surface};
-pub use world::{Outcome, STEP_SECONDS, STEPS_PER_SECOND, World};
+pub use world::{Outcome, STEP_SECONDS, STEPS_PER_SECOND, Stage, World};

@@ -1,5 +1,7 @@
 //! The running level, and the order of a step.
 
+mod stage;
+
 use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::rc::Rc;
@@ -11,6 +13,7 @@ use adit_level::{Generator, Goals, Handle, Level, PortalFlags, TriggerFlags};
 use adit_scene::FaceChange;
 use serde::{Deserialize, Serialize};
 
+pub use self::stage::Stage;
 use crate::ai::Robots;
 use crate::cues::Cues;
 use crate::cut_scenes::Theatre;

@@ -3,6 +3,7 @@
 use sdl2::controller::GameController;
 use sdl2::event::{Event as Sdl, WindowEvent};
 use sdl2::joystick::Joystick;
+use sdl2::mouse::MouseButton;
 use sdl2::{EventPump, GameControllerSubsystem, JoystickSubsystem};
 
 use crate::input::source::{Control, HAT_DIRECTIONS, Pointer};
@@ -15,6 +16,8 @@ pub(crate) struct Devices {
     sticks: Vec<Joystick>,
     systems: Option<(GameControllerSubsystem, JoystickSubsystem)>,
     pub(crate) mouse_captured: bool,
+    /// Where the first mouse button was last down during the latest poll.
+    pub(crate) press: Option<(i32, i32)>,
 }
 
 fn button(control: Control, down: bool) -> Vec<Event> {
@@ -43,11 +46,18 @@ impl Devices {
             sticks: Vec::new(),
             systems: systems.inspect_err(|cause| log::info!("controllers are off: {cause}")).ok(),
             mouse_captured: false,
+            press: None,
         })
     }
 
     pub(crate) fn poll(&mut self) -> Vec<Event> {
         let waiting: Vec<Sdl> = self.pump.poll_iter().collect();
+        let pressed = |event: &Sdl| match *event {
+            Sdl::MouseButtonDown { mouse_btn: MouseButton::Left, x, y, .. } => Some((x, y)),
+            Sdl::MouseMotion { mousestate, x, y, .. } if mousestate.left() => Some((x, y)),
+            _ => None,
+        };
+        self.press = waiting.iter().rev().find_map(pressed).filter(|_| !self.mouse_captured);
         waiting.into_iter().flat_map(|event| self.translate(event)).collect()
     }
 

@@ -148,6 +148,13 @@ impl Window {
         self.devices.poll()
     }
 
+    /// Where the first mouse button was last down during the latest [`Self::events`], in shares of
+    /// the window from its top left corner. A captured mouse is nowhere.
+    pub fn press(&self) -> Option<[f32; 2]> {
+        let ((x, y), (width, height)) = (self.devices.press?, self.window.size());
+        Some([x as f32 / width.max(1) as f32, y as f32 / height.max(1) as f32])
+    }
+
     /// Shows what `paint` draws. A lost surface or device is replaced.
     pub fn draw<T>(
         &mut self,

@@ -19,6 +19,8 @@ pub struct Actor {
     pub flags: u32,
     /// Whether a ship has picked it up.
     pub taken: bool,
+    /// Whether it has died and left its wreck.
+    pub is_wreck: bool,
     /// The angles of its turrets, in turns.
     pub turrets: Vec<f32>,
     /// Changes, from 1 up, whenever it is replaced or teleported.
@@ -95,6 +97,7 @@ impl Actors {
             object,
             flags: 0,
             taken: false,
+            is_wreck: false,
             turrets: Vec::new(),
             run: self.runs,
             offset: (Mat3::IDENTITY, Vec3::ZERO),

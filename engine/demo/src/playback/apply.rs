@@ -33,7 +33,8 @@ impl<D: Doors> State<D> {
     pub(super) fn apply_frame(&mut self, demo: &Demo) {
         let elapsed = demo.frame_time(self.frame) - self.time;
         self.time = demo.frame_time(self.frame);
-        self.end_cinematic();
+        let time = self.time;
+        self.end_cinematic_if(|running| time > running.since + running.cinematic.seconds);
         for record in demo.records(self.frame) {
             self.apply(record, demo);
         }
@@ -42,7 +43,9 @@ impl<D: Doors> State<D> {
                 self.explode(&gone.object);
             }
             if gone.leaves_wreck {
+                let slot = gone.object.slot();
                 self.actors.insert(gone.object);
+                self.actors.change(slot, |actor| actor.is_wreck = true);
             }
         }
         let oldest = self.time - EFFECT_SECONDS;
@@ -210,6 +213,7 @@ impl<D: Doors> State<D> {
 
     fn delete(&mut self, slot: u16) {
         if self.ship() != Some(slot) {
+            self.end_cinematic_if(|running| running.cinematic.camera == Some(slot));
             self.actors.remove(slot);
         }
     }
@@ -296,11 +300,11 @@ impl<D: Doors> State<D> {
         }
     }
 
-    /// The end of a cinematic, and of its camera, is not recorded.
-    fn end_cinematic(&mut self) {
-        let time = self.time;
-        let over = self.running.take_if(|running| time > running.since + running.cinematic.seconds);
-        if let Some(camera) = over.and_then(|running| self.camera_of(&running.cinematic)) {
+    /// No record ends a cinematic: its time runs out, or its camera goes when it is skipped.
+    fn end_cinematic_if(&mut self, is_over: impl FnOnce(&mut Running) -> bool) {
+        let Some(Running { cinematic, .. }) = self.running.take_if(is_over) else { return };
+        self.closed = Some((cinematic.closing, self.time));
+        if let Some(camera) = self.camera_of(&cinematic) {
             self.actors.remove(camera);
         }
     }

@@ -119,6 +119,7 @@ pub struct State<D = ()> {
     pub(super) shots: VecDeque<Shot>,
     pub(super) blasts: VecDeque<Blast>,
     pub(super) running: Option<Running>,
+    pub(super) closed: Option<(i32, f32)>,
 }
 
 impl<D: Doors> State<D> {
@@ -140,6 +141,7 @@ impl<D: Doors> State<D> {
             shots: VecDeque::new(),
             blasts: VecDeque::new(),
             running: None,
+            closed: None,
         };
         state.place_snapshot(demo);
         state.apply_frame(demo);
@@ -236,6 +238,16 @@ impl<D> State<D> {
         self.lasting.as_ref().filter(|text| self.time < text.until)
     }
 
+    /// The cinematic that runs, and the game time at which it began.
+    pub fn cinematic(&self) -> Option<(&Cinematic, f32)> {
+        self.running.as_ref().map(|running| (&running.cinematic, running.since))
+    }
+
+    /// The closing transition of the latest cinematic to end, and the game time at which it did.
+    pub fn closed_cinematic(&self) -> Option<(i32, f32)> {
+        self.closed
+    }
+
     /// The caption of the cinematic that runs.
     pub fn caption(&self) -> Option<&str> {
         Some(self.during(|cinematic| cinematic.captioned)?.caption.as_str())
@@ -286,7 +298,7 @@ impl<D> State<D> {
         let Running { cinematic, since } = self.running.as_ref()?;
         let Span { start, end } = span(cinematic);
         let [start, end] = [start, end].map(|fraction| since + cinematic.seconds * fraction);
-        (start..=end).contains(&self.time).then_some(cinematic)
+        (start < end && (start..=end).contains(&self.time)).then_some(cinematic)
     }
 }
 

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use adit_bytes::text::same;
 use adit_level::GoalFlags;
 use adit_source::LoadedLevel;
 use adit_world::{Levelling, Loadout, Outcome, Settings, World};
@@ -22,6 +23,9 @@ pub(super) struct Entry {
     ship: Option<String>,
     levelling: Levelling,
     loadout: Option<Loadout>,
+    score: i32,
+    /// The ships allowed, unless they are the usual ones.
+    ships: Option<Vec<String>>,
 }
 
 impl Entry {
@@ -29,13 +33,19 @@ impl Entry {
     pub(super) fn first(settings: &Settings, loaded: &LoadedLevel) -> Self {
         let Settings { start, difficulty, seed, ship, levelling, loadout, .. } = settings.clone();
         let missions = loaded.source.mission().map(|mission| mission.ship.clone());
-        let ship = ship.or(missions.filter(|ship| loaded.source.data().ship(ship).is_some()));
-        Self { start, difficulty, seed, ship, levelling, loadout }
+        let missions = missions.filter(|ship| loaded.source.data().ship(ship).is_some());
+        let ship = ship.or(missions.clone());
+        let ships = missions.map(|ship| vec![ship]);
+        Self { start, difficulty, seed, ship, levelling, loadout, score: 0, ships }
     }
 
-    fn after(&self, world: &World) -> Self {
+    /// The pilot keeps the ship if that is still allowed, and otherwise gets the first that is.
+    fn after(&self, world: &World, choices: &[String]) -> Self {
+        let flown = self.ship.as_ref().unwrap_or(&world.ship_page().name);
+        let ship = choices.iter().find(|ship| same(ship, flown)).or(choices.first());
+        let (ship, ships) = (ship.cloned().or(self.ship.clone()), Some(world.allowed_ships()));
         let start = self.start.filter(|_| world.outcome() != Some(Outcome::Won));
-        Self { start, loadout: Some(world.loadout()), ..self.clone() }
+        Self { start, ship, ships, loadout: Some(world.loadout()), score: world.score(), ..self.clone() }
     }
 
     pub(super) fn world(&self, loaded: &LoadedLevel) -> Result<World> {
@@ -44,8 +54,18 @@ impl Entry {
         (settings.difficulty, settings.levelling) = (self.difficulty, self.levelling);
         (settings.ship, settings.loadout) = (self.ship.clone(), self.loadout.clone());
         let (level, data) = (Arc::new(loaded.level.clone()), loaded.source.data().clone());
-        World::new(level, data, &settings)
-            .map_err(|cause| Error::Start { level: loaded.name.clone(), cause })
+        let mut world = World::new(level, data, &settings)
+            .map_err(|cause| Error::Start { level: loaded.name.clone(), cause })?;
+        world.set_score(self.score);
+        if let Some(ships) = &self.ships {
+            world.allowed_ships().iter().for_each(|ship| world.allow_ship(ship, false));
+            ships.iter().for_each(|ship| world.allow_ship(ship, true));
+        }
+        if self.loadout.is_none() {
+            // A new game's ship may have been asked for by name.
+            self.ship.iter().for_each(|ship| world.allow_ship(ship, true));
+        }
+        Ok(world)
     }
 }
 
@@ -59,6 +79,10 @@ pub struct Results {
     pub level: String,
     /// From 0, the easiest, to 4.
     pub difficulty: usize,
+    /// In all levels.
+    pub score: i32,
+    /// The robots destroyed in the level.
+    pub kills: u32,
     /// The game time in the level.
     pub seconds: f32,
     /// The ship's shields.
@@ -83,6 +107,8 @@ impl Game {
             outcome: world.outcome(),
             level: if title.trim().is_empty() { self.loaded.name.clone() } else { title.into() },
             difficulty: world.difficulty(),
+            score: world.score(),
+            kills: world.kills(),
             seconds: world.time(),
             shields: world.ship().shields,
             energy: world.player().energy,
@@ -92,6 +118,26 @@ impl Game {
                 .map(|goal| (goal.name.text().into(), goal.flags.contains(GoalFlags::COMPLETED)))
                 .collect(),
         }
+    }
+
+    /// The ships that the scripts allow and the tables have. The next level is flown in one of them.
+    pub fn ships_on_offer(&self) -> Vec<String> {
+        let mut ships = self.world.allowed_ships();
+        let flown = &self.world.ship_page().name;
+        ships.retain(|ship| same(ship, flown) || self.world.data().ship(ship).is_some());
+        ships
+    }
+
+    /// The ship that [`Self::go_on`] will give the pilot.
+    pub fn next_ship(&self) -> String {
+        let entry = self.state.entry.after(&self.world, &self.ships_on_offer());
+        self.next_ship.clone().or(entry.ship).unwrap_or_else(|| self.world.ship_page().name.clone())
+    }
+
+    /// Chooses one of [`Self::ships_on_offer`] for the next level. Any other name is ignored.
+    pub fn choose_ship(&mut self, name: &str) {
+        let offered = self.ships_on_offer().into_iter().find(|ship| same(ship, name));
+        self.next_ship = offered.or(self.next_ship.take());
     }
 
     /// The number of the level that follows a win. A level that was named by itself has none.
@@ -108,7 +154,8 @@ impl Game {
     /// After a win, starts the next level; otherwise this one again. The pilot keeps the ship's
     /// weapons either way. Returns false, and changes nothing, if the mission is complete.
     pub fn go_on(&mut self) -> Result<bool> {
-        let entry = self.state.entry.after(&self.world);
+        let entry = self.state.entry.after(&self.world, &self.ships_on_offer());
+        let entry = Entry { ship: self.next_ship.take().or(entry.ship), ..entry };
         if self.world.outcome() != Some(Outcome::Won) {
             log::info!("{} is lost, and starts again", self.loaded.name);
             return self.enter(self.loaded.clone(), entry).map(|()| true);

@@ -68,6 +68,7 @@ pub struct Game {
     stopped_recorder: Option<Recorder>,
     /// Not saved, since a game that was loaded must be like one that was not.
     restores: u32,
+    next_ship: Option<String>,
     progress: Option<Arc<Progress>>,
 }
 
@@ -131,6 +132,7 @@ impl Game {
             recorder: None,
             stopped_recorder: None,
             restores: 0,
+            next_ship: None,
             progress: setup.progress.clone(),
         })
     }
@@ -144,6 +146,7 @@ impl Game {
     fn change_world(&mut self, loaded: LoadedLevel, world: World) {
         self.stop_recording();
         self.scripting.leave(&mut self.world);
+        self.next_ship = None;
         (self.loaded, self.world, self.messages) = (loaded, world, MessageLog::default());
     }
 

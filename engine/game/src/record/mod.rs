@@ -4,12 +4,13 @@ mod objects;
 mod rooms;
 
 use adit_bytes::Result;
-use adit_demo::{DemoWriter, Header, Record, Snapshot, Status, player_flags, weapon_hashes};
+use adit_demo::{Change, DemoWriter, Header, Names, Record, Snapshot, Status, player_flags, weapon_hashes};
 use adit_formats::table::SoundFlags;
 use adit_level::Handle;
-use adit_world::{Happening, Message, STEP_SECONDS, Sound, World};
+use adit_world::{Happening, MOST_OBJECTS, Message, STEP_SECONDS, Settings, Sound, Weather, World};
 
-use crate::sound_numbers;
+pub(crate) use self::objects::pose;
+use crate::{film, sound_numbers};
 
 /// The game writes the gauges ten times a second, and so do we, with the rooms' slow changes.
 const STEPS_BETWEEN_SURVEYS: u64 = 6;
@@ -17,8 +18,12 @@ const STEPS_BETWEEN_SURVEYS: u64 = 6;
 const CENTRED: i32 = -1;
 const BANNER_HEIGHT: i32 = 120;
 const NO_SOUND: i32 = -1;
+const SPARE_SLOT: u16 = MOST_OBJECTS as u16 - 1;
 /// Keeps a lasting text within the game's buffer however it is encoded.
 const LONGEST_BANNER: usize = 300;
+/// Robots' shots fly faster the harder the game is, but a demo has no place for the difficulty.
+/// It goes among the names of ships, where the game passes over what it does not know.
+const DIFFICULTY: &str = "Adit difficulty ";
 
 /// A demo in the making. Frame 0 is the world at the start, and frame `n` the world `n` steps on.
 #[derive(Clone, Debug)]
@@ -27,6 +32,9 @@ pub struct Recorder {
     snapshot: Snapshot,
     objects: objects::Tracker,
     rooms: rooms::Tracker,
+    /// The camera of the cut-scene that has been recorded.
+    camera: Option<Handle>,
+    weather: Weather,
     steps: u64,
     first_step: u64,
     /// Whether the pilot looks backward, which the world does not know.
@@ -44,6 +52,16 @@ fn intern(table: &mut Vec<String>, name: &str) -> u16 {
     place as u16
 }
 
+/// The difficulty that a demo was recorded at, if Adit recorded it and that was not the usual one.
+pub(crate) fn difficulty(names: &Names) -> Option<usize> {
+    names.ships.iter().find_map(|name| name.strip_prefix(DIFFICULTY)?.parse().ok())
+}
+
+/// As much of a text as the game's buffers hold.
+pub(crate) fn storable(text: &str) -> String {
+    text.chars().filter(|&c| c != '\0').take(LONGEST_BANNER).collect()
+}
+
 fn slot(handle: Handle) -> u16 {
     handle.slot() as u16
 }
@@ -56,7 +74,9 @@ fn status(world: &World) -> Status {
         ammunition: player.ammo.map(|ammo| ammo as u16),
         weapons: player.weapons,
         fuel: player.fuel,
-        ..Status::default()
+        primary: world.primary().slot as i32,
+        secondary: world.secondary().slot as i32,
+        field_of_view: world.camera(1.0).field_of_view,
     }
 }
 
@@ -67,12 +87,15 @@ impl Recorder {
         let mut snapshot = Snapshot::default();
         snapshot.status = status(world);
         let objects = objects::Tracker::start(world, &mut snapshot);
+        if world.difficulty() != Settings::default().difficulty {
+            snapshot.names.ships.push(format!("{DIFFICULTY}{}", world.difficulty()));
+        }
         let rooms = rooms::Tracker::start(world, &mut snapshot);
         let (writer, steps) = (DemoWriter::new(header), world.steps());
         let mut recorder =
-            Self { writer, snapshot, objects, rooms, steps, first_step: steps, rear_view: false };
+            Self { writer, snapshot, objects, rooms, camera: None, weather: Weather::default(), steps, first_step: steps, rear_view: false };
         recorder.writer.write(&Record::Status { status: status(world) })?;
-        recorder.write_ship(world)?;
+        recorder.write_changes(world, &[])?;
         Ok(recorder)
     }
 
@@ -82,9 +105,25 @@ impl Recorder {
             return Ok(());
         }
         self.writer.write(&Record::Frame { time: world.time(), duration: STEP_SECONDS })?;
+        self.write_changes(world, happenings)
+    }
+
+    fn write_changes(&mut self, world: &World, happenings: &[Happening]) -> Result<()> {
+        let events: Vec<_> = happenings.iter().filter_map(|it| self.event(world, it)).collect();
         let mut records = Vec::new();
         self.objects.changes(world, happenings, &mut self.snapshot.names, &mut records);
-        records.extend(happenings.iter().filter_map(|happening| self.event(world, happening)));
+        records.extend(events);
+        if std::mem::replace(&mut self.camera, world.cut_scene_camera()) != self.camera {
+            let cinematic = film::remainder(world).map(|it| Some(Box::new(it)));
+            records.extend(cinematic.map(|cinematic| Record::Cinematic { cinematic }));
+        }
+        let (before, Weather { rain, snow, .. }) = (self.weather, world.weather());
+        let weather = [
+            (before.rain != rain).then_some(Change::Rain { on: rain > 0.0, intensity: rain }),
+            (before.snow != snow).then_some(Change::Snow { on: snow > 0.0, intensity: snow }),
+        ];
+        records.extend(weather.into_iter().flatten().map(|change| Record::Change { change }));
+        self.weather = world.weather();
         self.rooms.door_changes(world, &mut records);
         let is_switch =
             |happening: &Happening| matches!(happening, Happening::PortalSwitched { .. });
@@ -93,6 +132,7 @@ impl Recorder {
             self.rooms.changes(world, &mut records);
         }
         records.iter().try_for_each(|record| self.writer.write(record))?;
+        self.objects.write_turrets(world, &mut self.writer)?;
         self.write_ship(world)
     }
 
@@ -115,7 +155,8 @@ impl Recorder {
         let (player, ship) = (world.player(), world.ship());
         let states = [
             (player.invulnerable_seconds > 0.0, player_flags::INVULNERABLE),
-            (!player.is_alive(), player_flags::DEAD),
+            (!player.is_alive() && !player.is_wrecked(), player_flags::DYING),
+            (player.is_wrecked(), player_flags::DEAD),
             (player.headlight, player_flags::HEADLIGHT),
             (player.is_afterburning(), player_flags::AFTERBURNER),
             (self.rear_view, player_flags::REAR_VIEW),
@@ -133,16 +174,20 @@ impl Recorder {
             Happening::Message(ref message) => Some(text(message)),
             Happening::SoundStarted(ref started) => sound(world, started),
             Happening::ShotFired { shot, shooter, ref weapon, position, direction } => {
+                // Whoever plays the demo lets shots have their offspring again.
+                let is_fired = world.object(shooter).is_some_and(objects::is_recorded);
+                (is_fired || self.objects.knows(shooter)).then_some(())?;
+                let has_flown = world.object(shot).is_none_or(|shot| shot.position() != position);
                 let weapons = &mut self.snapshot.names.weapons;
                 let index = usize::from(intern(weapons, weapon));
                 Some(Record::Shot {
-                    time: world.time(),
+                    time: world.time() - if has_flown { STEP_SECONDS } else { 0.0 },
                     shooter: slot(shooter),
                     weapon: *weapon_hashes(weapons).get(index)?,
                     origin: position,
                     direction,
                     // One that hit at once may have given its slot to something else.
-                    slot: if self.objects.holds(slot(shot)) { return None } else { slot(shot) },
+                    slot: world.object(shot).map_or(SPARE_SLOT, |_| slot(shot)),
                     gun: 0,
                 })
             }
@@ -154,7 +199,7 @@ impl Recorder {
 fn text(message: &Message) -> Record<'static> {
     let [red, green, blue] = message.color;
     let colour = u32::from_be_bytes([0, red, green, blue]);
-    let text = message.text.chars().filter(|&c| c != '\0').take(LONGEST_BANNER).collect();
+    let text = storable(&message.text).into();
     match message.banner_seconds {
         Some(seconds) => Record::LastingText {
             colour,

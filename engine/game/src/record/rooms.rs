@@ -9,7 +9,6 @@ use adit_scene::FaceChange;
 use adit_world::{Door, DoorMotion, World};
 
 use super::{intern, slot};
-use crate::replay::PULSE_UNIT;
 
 /// What the demo has been told.
 #[derive(Clone, Debug)]
@@ -30,7 +29,7 @@ fn describe(world: &World, number: usize, stored: &Room) -> Option<RoomState> {
     let portals = (0..stored.portals.len()).filter_map(|portal| world.portal_flags(number, portal));
     Some(RoomState {
         flags: flags.bits(),
-        pulse: [now.pulse.0, now.pulse.1].map(|seconds| (seconds / PULSE_UNIT).round() as u8),
+        pulse: [now.pulse.0, now.pulse.1].map(|seconds| (seconds / Room::PULSE_UNIT).round() as u8),
         wind: now.wind,
         fog_depth: now.fog.depth,
         fog_colour: now.fog.color,

@@ -1,16 +1,13 @@
 //! Sets a world's rooms, portals and doors to a demo's.
 
 use adit_demo::{LevelState, Names, RoomChanges, State};
-use adit_level::{Fog, ObjectType, PortalFlags, RoomFlags};
+use adit_level::{Fog, ObjectType, PortalFlags, Room, RoomFlags};
 use adit_world::World;
 
 use super::ReplayDoors;
 
-/// The seconds in one unit of a room's pulse.
-pub(crate) const PULSE_UNIT: f32 = 0.01;
-
 fn pulse(stored: [u8; 2]) -> (f32, f32) {
-    stored.map(|units| f32::from(units) * PULSE_UNIT).into()
+    stored.map(|units| f32::from(units) * Room::PULSE_UNIT).into()
 }
 
 fn is_fog(fog: &Fog) -> bool {
@@ -52,11 +49,18 @@ fn set_drawn(world: &mut World, room: usize, portal: usize, drawn: bool, both_si
     }
 }
 
-pub(super) fn apply_changes(world: &mut World, state: &State<ReplayDoors>, time: f32) {
+/// Sets what only shows: fog, lights and textures. The rooms must be as the snapshot has them.
+pub(super) fn set_looks(world: &mut World, state: &State<ReplayDoors>, time: f32) {
+    for (&number, changes) in state.rooms() {
+        change_room(world, number.into(), changes, time);
+    }
+}
+
+/// Sets what stands in a shot's way: portals and doors.
+pub(super) fn set_ways(world: &mut World, state: &State<ReplayDoors>) {
     let mut switches = Vec::new();
     for (&number, changes) in state.rooms() {
         let number = usize::from(number);
-        change_room(world, number, changes, time);
         break_crossed_glass(world, number, changes);
         let switched = changes.portals.iter();
         switches.extend(

@@ -62,3 +62,21 @@ fn a_demo_of_the_campaigns_second_half_names_its_first() {
     let demo = Demo::parse(&game.finish_recording().unwrap().unwrap().bytes).unwrap().value;
     assert_eq!((&*demo.header().mission, demo.frame_count()), ("d3.mn3", 3));
 }
+
+#[test]
+fn the_score_and_the_ships_allowed_carry_over_and_decide_the_next_ship() {
+    let mut game = Game::open("adit.mn3").unwrap();
+    let other = game.world().data().pages().ships[0].name.clone();
+    let world = game.world_mut();
+    world.add_score(1500);
+    world.allowed_ships().iter().for_each(|ship| world.allow_ship(ship, false));
+    for ship in ["Not In Any Table", &other] {
+        world.allow_ship(ship, true);
+    }
+    game.choose_ship("Not In Any Table");
+    assert_eq!((game.ships_on_offer(), game.next_ship()), (vec![other.clone()], other.clone()));
+    assert_eq!(end(&mut game, Outcome::Won), Some(2));
+    let world = game.world();
+    assert_eq!((world.score(), &world.ship_page().name), (1500, &other));
+    assert_eq!(world.allowed_ships(), ["Not In Any Table", &other]);
+}

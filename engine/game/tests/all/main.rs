@@ -2,6 +2,7 @@
 
 mod automap;
 mod campaign;
+mod fights;
 mod hud;
 mod modules;
 mod recording;

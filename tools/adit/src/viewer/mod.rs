@@ -79,6 +79,8 @@ pub(crate) struct Frame {
     pub(crate) menu_keys: Vec<MenuKey>,
     /// The ship's controls, if they do not fly the ship.
     pub(crate) controls: Controls,
+    /// Whether a key or button went down that is not one of the viewer's own.
+    pub(crate) has_key: bool,
 }
 
 /// The ship's controls as the player has them.
@@ -233,6 +235,10 @@ impl Viewer {
             }
             if self.group == Group::Play && !self.shows_help {
                 frame.menu_keys.extend(MenuKey::of(event));
+            }
+            if let Event::Moved(source, 1.0) = event {
+                let works = |action| self.input.bindings().sources(action).contains(&source);
+                frame.has_key |= source.is_key_or_click() && !Group::View.actions().any(works);
             }
             self.input.handle(event);
         }

@@ -5,6 +5,7 @@ mod file;
 mod info;
 mod render;
 mod time;
+mod video;
 mod watch;
 
 use std::path::PathBuf;
@@ -29,7 +30,7 @@ pub(crate) enum DemoCommand {
     /// Watch a demo in a window; F1 shows the keys
     #[command(after_help = "Example:\n  adit demo play Secret2.dem --game ~/Descent3")]
     Play(watch::WatchArgs),
-    /// Draw a demo's frames to PNG files, or to an animated GIF or PNG
+    /// Draw a demo to PNG files, an animated GIF or PNG, or an MP4 or WebM video; or mix its sound
     #[command(after_help = "Examples:\n  adit demo render flight.dem --frame 300 -o frame.png\n  \
                             adit demo render flight.dem --to 10 --size 480x270 -o flight.gif")]
     Render(render::RenderArgs),

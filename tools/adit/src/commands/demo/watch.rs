@@ -18,6 +18,8 @@ const SEEK_SECONDS: f64 = 5.0;
 const SPEEDS: std::ops::RangeInclusive<f64> = 1.0 / 16.0..=32.0;
 /// Above this speed, sounds would only be a rattle.
 const FASTEST_HEARD: f64 = 4.0;
+/// A click in this share of the window, at its foot, is on the timeline.
+const TIMELINE_REACH: f32 = 0.08;
 const TIMELINE_HEIGHT: f32 = 3.0;
 const TIMELINE_COLOR: Vec4 = Vec4::new(0.9, 0.9, 0.9, 0.9);
 const CLOCK_SIZE: f32 = 14.0;
@@ -39,6 +41,9 @@ pub(crate) struct WatchArgs {
     /// Pause at the end instead of closing the window. Any key of the player's does this too
     #[arg(long)]
     stay: bool,
+    /// Look at the ship from behind it
+    #[arg(long)]
+    chase: bool,
     #[command(flatten)]
     window: WindowArgs,
 }
@@ -52,6 +57,7 @@ struct Player<'a> {
     replay: Replay<'a>,
     viewer: Viewer,
     speed: f64,
+    chases: bool,
 }
 
 pub(super) fn run(arguments: &WatchArgs, options: &Options) -> Result<()> {
@@ -60,7 +66,7 @@ pub(super) fn run(arguments: &WatchArgs, options: &Options) -> Result<()> {
     adit_game::mend_boa(&mut level, Some(&boa_progress()));
     let (replay, speed) = (file.replay(&level)?, arguments.speed);
     let viewer = Viewer::open(&display, &arguments.window, options, Group::Demo)?;
-    let mut player = Player { replay, viewer, speed };
+    let mut player = Player { replay, viewer, speed, chases: arguments.chase };
     player.start(
         arguments.from,
         &file.path.display().to_string(),
@@ -79,6 +85,7 @@ pub(super) fn run(arguments: &WatchArgs, options: &Options) -> Result<()> {
             false => player.advance(frame.seconds.into()),
         }
         frame.actions.into_iter().for_each(|action| player.act(action));
+        stays |= player.follow_pointer();
         player.viewer.captures.subject = arguments.demo.subject(&file, player.frame());
         player.show()?;
     }
@@ -100,9 +107,7 @@ impl Player<'_> {
     fn start(&mut self, seconds: f64, title: &str, subject: adit_regress::Subject) -> Result<()> {
         self.replay.seek(seconds);
         self.viewer.enter(self.replay.world(), title, subject);
-        for sound in self.replay.ambient_sounds() {
-            self.viewer.sound.start(self.replay.world(), sound, &self.replay.camera());
-        }
+        self.replay.start_sound(&mut self.viewer.sound);
         self.show()?;
         self.viewer.restart_clock();
         Ok(())
@@ -118,19 +123,19 @@ impl Player<'_> {
 
     fn advance(&mut self, seconds: f64) {
         let target = self.replay.playback().seconds() + seconds * self.speed;
-        let due = self.replay.playback().demo().frame_at(target);
-        /// A demo may hold any number of frames with one time.
-        const MOST_HEARD: usize = 256;
-        if self.speed <= FASTEST_HEARD && due.saturating_sub(self.frame()) <= MOST_HEARD {
-            let listener = self.viewer.free_camera().unwrap_or_else(|| self.replay.camera());
-            for frame in self.frame()..due {
-                self.replay.seek_frame(frame);
-                for sound in self.replay.next_sounds() {
-                    self.viewer.sound.start(self.replay.world(), sound, &listener);
-                }
-            }
+        let listener = self.viewer.free_camera();
+        if self.speed <= FASTEST_HEARD {
+            self.replay.play_to(target, &mut self.viewer.sound, listener);
+        } else {
+            self.replay.seek(target);
         }
-        self.replay.seek(target);
+    }
+
+    /// Seeks to where the timeline is pressed, and says whether it is.
+    fn follow_pointer(&mut self) -> bool {
+        let press = self.viewer.window().press().filter(|[_, down]| *down >= 1.0 - TIMELINE_REACH);
+        let duration = self.replay.playback().demo().duration();
+        press.inspect(|&[across, _]| self.replay.seek(f64::from(across) * duration)).is_some()
     }
 
     fn act(&mut self, action: Action) {
@@ -157,7 +162,8 @@ impl Player<'_> {
     }
 
     fn show(&mut self) -> Result<()> {
-        let (free, mut hud) = (self.viewer.free_camera(), self.replay.hud());
+        let chase = self.replay.chase_camera().filter(|_| self.chases);
+        let (free, mut hud) = (self.viewer.free_camera().or(chase), self.replay.hud());
         let mut scene =
             free.map_or_else(|| self.replay.scene(), |camera| self.replay.scene_from(camera));
         hud.gauges = hud.gauges.filter(|_| free.is_none());

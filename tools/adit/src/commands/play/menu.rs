@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 use std::path::PathBuf;
 
-use adit_game::Results;
+use adit_game::Game;
 use adit_game::hud::{Page, Row};
 use adit_world::Outcome;
 
@@ -136,7 +136,8 @@ impl Menu {
 }
 
 /// The results of a level that has ended.
-pub(super) fn results_page(results: &Results, is_last: bool) -> Page {
+pub(super) fn results_page(game: &Game) -> Page {
+    let (results, is_last) = (game.results(), game.next_level().is_none());
     let (title, next) = match results.outcome {
         Some(Outcome::Won) if is_last => ("The mission is complete", "Enter opens the menu"),
         Some(Outcome::Won) => ("Level complete", "Enter goes on to the next level"),
@@ -146,12 +147,17 @@ pub(super) fn results_page(results: &Results, is_last: bool) -> Page {
     let mut rows = vec![
         Row::heading(&results.level),
         Row::new("Difficulty", DIFFICULTIES[results.difficulty]),
+        Row::new("Score", results.score.to_string()),
+        Row::new("Kills", results.kills.to_string()),
         Row::new("Time", format!("{}:{:02}", seconds / 60, seconds % 60)),
         Row::new("Shields", format!("{:.0}", results.shields.max(0.0))),
         Row::new("Energy", format!("{:.0}", results.energy)),
         Row::new("Deaths", results.deaths.to_string()),
         Row::new("Restores", results.restores.to_string()),
     ];
+    if game.ships_on_offer().len() > 1 && !(is_last && results.outcome == Some(Outcome::Won)) {
+        rows.push(Row::new("Next ship (Left, Right)", game.next_ship()));
+    }
     rows.extend((!results.goals.is_empty()).then(|| Row::heading("Goals")));
     for (goal, is_complete) in &results.goals {
         rows.push(Row::new(&**goal, if *is_complete { "complete" } else { "not complete" }));

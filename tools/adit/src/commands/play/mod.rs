@@ -43,6 +43,9 @@ pub(crate) struct PlayArgs {
     /// Record a demo of the first level played
     #[arg(long, value_name = "OUT.dem")]
     record: Option<PathBuf>,
+    /// Write a line of JSON for each step, with the pose of every object
+    #[arg(long, value_name = "FILE")]
+    poses: Option<PathBuf>,
     /// Write a saved game when the run ends
     #[arg(long, value_name = "FILE")]
     save: Option<PathBuf>,

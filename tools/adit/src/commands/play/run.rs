@@ -1,5 +1,7 @@
 //! A game as the command runs it: with a flight to fly, and files to write.
 
+use std::fs::File;
+use std::io::{BufWriter, Seek};
 use std::path::{Path, PathBuf};
 
 use adit_game::Game;
@@ -10,7 +12,7 @@ use super::headless::Log;
 use super::{PlayArgs, WordSize, start};
 use crate::commands::Outcome;
 use crate::options::Options;
-use crate::output::{refuse_overwriting, write_file};
+use crate::output::{refuse_overwriting, write_file, write_with};
 
 pub(super) struct Run<'a> {
     pub(super) arguments: &'a PlayArgs,
@@ -20,6 +22,8 @@ pub(super) struct Run<'a> {
     pub(super) recording: Option<PathBuf>,
     /// The flight of `--input`, until it ends.
     pilot: Option<Pilot>,
+    /// The lines of `--poses` so far.
+    poses: Option<BufWriter<File>>,
     /// The steps taken since the command began.
     steps: u64,
     has_problems: bool,
@@ -39,10 +43,10 @@ fn try_writing(path: &Path) -> Result<()> {
 
 /// Refuses outputs that would replace an input or each other. A save may replace the one loaded.
 fn check_outputs(arguments: &PlayArgs, game: &Game) -> Result<()> {
-    let PlayArgs { input, record, save, load, scripts, .. } = arguments;
+    let PlayArgs { input, record, poses, save, load, scripts, .. } = arguments;
     let inputs = [input, &scripts.script, &scripts.native_scripts].into_iter().flatten();
     let inputs: Vec<_> = inputs.map(PathBuf::as_path).chain(game.level().source.path()).collect();
-    let outputs: Vec<_> = [record, save, &scripts.trace].into_iter().flatten().collect();
+    let outputs: Vec<_> = [record, poses, save, &scripts.trace].into_iter().flatten().collect();
     for (index, &output) in outputs.iter().enumerate() {
         let loaded = load.as_deref().filter(|_| Some(output) != save.as_ref());
         inputs.iter().chain(&loaded).try_for_each(|input| refuse_overwriting(input, output))?;
@@ -62,17 +66,20 @@ impl<'a> Run<'a> {
     ) -> Result<Self> {
         let game = start::game(arguments, flight.as_ref(), options)?;
         check_outputs(arguments, &game)?;
+        let poses = arguments.poses.as_ref().map(|_| tempfile::tempfile().map(BufWriter::new));
         let mut run = Self {
             arguments,
             log: Log::new(game.world()),
             game,
             recording: None,
             pilot: flight.as_ref().map(Pilot::new),
+            poses: poses.transpose().context("--poses")?,
             steps: 0,
             has_problems: false,
         };
-        arguments.record.iter().try_for_each(|path| run.start_recording(path))?;
         run.game.world_mut().start();
+        arguments.record.iter().try_for_each(|path| run.start_recording(path))?;
+        run.write_poses()?;
         Ok(run)
     }
 
@@ -110,6 +117,12 @@ impl<'a> Run<'a> {
         Ok(format!("saved the game as {}", path.display()))
     }
 
+    fn write_poses(&mut self) -> Result<()> {
+        let Some(poses) = &mut self.poses else { return Ok(()) };
+        adit_world::write_poses(self.game.world(), self.game.steps(), poses)
+            .context("--poses")
+    }
+
     /// Whether `--seconds` have passed.
     pub(super) fn is_out_of_time(&self) -> bool {
         let limit =
@@ -144,6 +157,7 @@ impl<'a> Run<'a> {
         let happenings = self.game.step(controls);
         self.steps += 1;
         self.log.follow(self.game.world(), &happenings);
+        self.write_poses()?;
         if self.game.recorder().is_none() {
             self.end_recording()?;
         }
@@ -179,12 +193,17 @@ impl<'a> Run<'a> {
     pub(super) fn finish(&mut self) -> Result<Outcome> {
         let happenings = self.game.world_mut().take_happenings();
         self.log.follow(self.game.world(), &happenings);
-        let PlayArgs { save, scripts, .. } = self.arguments;
+        let PlayArgs { save, poses, scripts, .. } = self.arguments;
         let trace = self.game.take_trace();
         let written = [
             self.end_recording(),
             save.iter().try_for_each(|path| self.save_game(path).map(|said| log::info!("{said}"))),
             scripts.trace.iter().try_for_each(|path| write_file(path, trace.as_bytes())),
+            poses.iter().zip(self.poses.take()).try_for_each(|(path, lines)| {
+                let mut lines = lines.into_inner().context("--poses")?;
+                lines.rewind()?;
+                write_with(path, |file| Ok(std::io::copy(&mut lines, file).map(drop)?))
+            }),
         ];
         written.into_iter().collect::<Result<()>>()?;
         let is_fine = self.game.stopped_scripts() == 0 && !self.has_problems;

@@ -7,7 +7,7 @@ use adit_game::{Game, SavedGame};
 use adit_regress::Subject;
 use adit_scene::{Camera, DEFAULT_FIELD_OF_VIEW};
 use adit_window::{Action, Display, Group};
-use adit_world::{Controls, Outcome, RouteMarker, STEP_SECONDS, World};
+use adit_world::{Controls, RouteMarker, STEP_SECONDS, World};
 use anyhow::{Context, Result};
 use glam::{Mat3, Vec3};
 
@@ -63,6 +63,9 @@ pub(super) fn play(display: &Display, run: &mut Run, options: &Options) -> Resul
     session.enter_level()?;
     while !session.is_leaving && !session.run.is_out_of_time() {
         let Some(frame) = session.viewer.next_frame(session.run.game.world()) else { break };
+        if frame.has_key && session.viewer.page.is_none() {
+            session.run.game.world_mut().skip_cut_scene();
+        }
         frame.actions.into_iter().for_each(|action| session.act(action));
         frame.menu_keys.into_iter().try_for_each(|key| session.press(key))?;
         if let Some((_, Panel::Map(map, _))) = &mut session.panel {
@@ -158,6 +161,13 @@ impl Session<'_, '_> {
         } else if key == MenuKey::Choose && self.world().outcome().is_some() {
             self.go_on()?;
             self.menu = self.is_mission_over.then(|| Menu::new(self.saves()));
+        } else if matches!(key, MenuKey::Left | MenuKey::Right) && self.world().outcome().is_some() {
+            let (mut ships, present) = (self.run.game.ships_on_offer(), self.run.game.next_ship());
+            if key == MenuKey::Left {
+                ships.reverse();
+            }
+            let next = ships.iter().skip_while(|ship| **ship != present).nth(1).or(ships.first());
+            next.inspect(|ship| self.run.game.choose_ship(ship));
         }
         Ok(())
     }
@@ -280,10 +290,7 @@ impl Session<'_, '_> {
         self.marker.iter().for_each(|marker| marker.draw(world, &mut scene));
         self.viewer.page = match (&self.menu, world.outcome()) {
             (Some(menu), _) => Some(menu.page(self.viewer.preferences().clone())),
-            (None, Some(outcome)) => {
-                let is_last = outcome == Outcome::Won && game.next_level().is_none();
-                Some(menu::results_page(&game.results(), is_last))
-            }
+            (None, Some(_)) => Some(menu::results_page(game)),
             (None, None) if let Some((_, Panel::List(page))) = &self.panel => Some(page.clone()),
             (None, None) => None,
         };

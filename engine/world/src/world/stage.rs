@@ -1,0 +1,159 @@
+//! A world in which a recording moves the objects, and the rules do the rest.
+
+use std::rc::Rc;
+
+use adit_level::{Handle, Location, ObjectType};
+use glam::Vec3;
+
+use crate::objects::{BUILDING_SKIN, SHOT};
+use crate::space::mesh::is_sane;
+use crate::{Controls, Death, DeathFlags, Event, Happening, Object, Pose, Receiver, Scripts, World};
+
+/// Hits show on a puppet as on anything else, but only the recording may kill it.
+const PUPPET_SHIELDS: f32 = 1e6;
+const SHIP_DEBRIS_SPEED: f32 = 30.0;
+
+struct NoScripts;
+
+impl Scripts for NoScripts {
+    fn event(&self, _: &mut World, _: Receiver, _: &mut Event) -> bool {
+        true
+    }
+}
+
+/// A level whose ships, robots and other objects are puppets: they neither think nor move unless
+/// they are placed. Shots, blasts, deaths and weather run as in play, and [`World::scene_from`]
+/// draws it all.
+#[derive(Clone, Debug)]
+pub struct Stage {
+    world: World,
+    /// Shots that sit out the next step.
+    held: Vec<Handle>,
+}
+
+impl Stage {
+    /// Takes a world that has not started, and clears it of all objects that `keeps` refuses.
+    pub fn new(mut world: World, keeps: impl Fn(&Object) -> bool) -> Self {
+        (world.scripts, world.is_started) = (Rc::new(NoScripts), true);
+        for handle in world.objects.handles(|object| object.object_type() != BUILDING_SKIN) {
+            if handle != world.player.ship && !world.object(handle).is_some_and(&keeps) {
+                world.objects.remove(handle);
+            }
+        }
+        world.objects.iter_mut().for_each(|object| object.shields = PUPPET_SHIELDS);
+        Self { world, held: Vec::new() }
+    }
+
+    /// The level as it stands.
+    pub fn world(&self) -> &World {
+        &self.world
+    }
+
+    /// The level, for changing.
+    pub fn world_mut(&mut self) -> &mut World {
+        &mut self.world
+    }
+
+    /// Makes a puppet from a page. It is nowhere in particular until it is placed.
+    pub fn add(&mut self, object_type: ObjectType, page: &str) -> Option<Handle> {
+        let (kind, ship) = (self.world.kind(object_type, page), self.world.ship());
+        let object = Object::new(kind, ship.pose, ship.location, self.world.time());
+        self.world.add(Object { shields: PUPPET_SHIELDS, ..object })
+    }
+
+    /// Gives a puppet another page.
+    pub fn dress(&mut self, handle: Handle, page: &str) {
+        let Some(object_type) = self.world.object(handle).map(Object::object_type) else { return };
+        let kind = self.world.kind(object_type, page);
+        if let Some(object) = self.world.object_mut(handle) {
+            (object.radius, object.kind) = (kind.radius, kind);
+        }
+    }
+
+    /// Puts a puppet exactly there, unless the level has no such place.
+    pub fn place(&mut self, handle: Handle, pose: Pose, location: Location) {
+        let exists = is_sane(pose.position) && self.world.level().has_location(location);
+        if let Some(object) = self.world.object_mut(handle).filter(|_| exists) {
+            (object.pose, object.location, object.previous) = (pose, location, (pose, location));
+        }
+    }
+
+    /// Fires a shot from a point near a puppet. One that is `held` sits out the next step.
+    pub fn fire(&mut self, shooter: Handle, weapon: &str, [muzzle, direction]: [Vec3; 2], held: bool) {
+        let direction = direction.try_normalize().filter(|_| is_sane(muzzle));
+        let shot = direction.and_then(|way| self.world.launch(shooter, weapon, muzzle, way));
+        self.held.extend(shot.filter(|_| held));
+    }
+
+    /// Starts a puppet's death, which is one of its page's unless `death` says how.
+    pub fn kill(&mut self, handle: Handle, damage: f32, death: Option<Death>) {
+        if handle != self.world.player.ship {
+            self.world.kill_by(handle, None, damage, death);
+            self.clear_away();
+        }
+    }
+
+    /// Shows a ship's explosion, and leaves the ship to the recording.
+    pub fn blow_up(&mut self, handle: Handle) {
+        use DeathFlags as F;
+        let flags = F::FIREBALL | F::MEDIUM | F::BREAKS_UP | F::DEBRIS_SMOKES | F::DEBRIS_EXPLODES;
+        self.world.show_wreckage(handle, flags, SHIP_DEBRIS_SPEED);
+    }
+
+    /// Ends a puppet's death now if it is dying, and then takes it away or leaves it as a wreck.
+    /// One that is fading finishes doing so.
+    pub fn end(&mut self, handle: Handle, leaves_wreck: bool) {
+        let is_fading = |object: &Object| {
+            object.dying.is_some_and(|dying| dying.death.flags.contains(DeathFlags::FADES))
+        };
+        let Some(object) = self.world.object_mut(handle).filter(|o| !is_fading(o)) else { return };
+        if let Some(dying) = &mut object.dying {
+            dying.seconds = 0.0;
+            self.world.step_dying(handle);
+        } else if leaves_wreck {
+            object.is_wreck = true;
+        } else {
+            self.world.delete(handle);
+        }
+        self.clear_away();
+    }
+
+    /// Runs the level until [`World::steps`] is `step`. Of a long way, only the start is run.
+    pub fn run_to(&mut self, step: u64) {
+        const MOST_STEPS: u64 = 15;
+        for _ in 0..step.saturating_sub(self.world.steps).min(MOST_STEPS) {
+            self.step();
+        }
+        self.world.steps = self.world.steps.max(step);
+    }
+
+    fn step(&mut self) {
+        let (world, held) = (&mut self.world, std::mem::take(&mut self.held));
+        world.ship_mut().shields = PUPPET_SHIELDS;
+        world.remember_poses();
+        for slot in 0..world.objects.slots() {
+            let Some(object) = world.objects.at(slot) else { continue };
+            let handle = object.handle;
+            if object.object_type() != SHOT {
+                object.is_present().then(|| world.wear_effects(handle));
+                world.step_dying(handle);
+            } else if !held.contains(&handle) {
+                world.step_object(handle, &Controls::default());
+            }
+        }
+        world.step_blasts();
+        world.step_effects();
+        self.clear_away();
+        self.world.steps += 1;
+    }
+
+    /// What shots and deaths leave behind is in the recording too, and must not come twice.
+    fn clear_away(&mut self) {
+        for happening in &self.world.happenings {
+            if let Happening::ObjectCreated(made) = *happening {
+                self.world.objects.remove(made);
+            }
+        }
+        self.world.remove_doomed();
+    }
+}
