@@ -223,7 +223,8 @@ fn a_quiet_recording_of_an_unpacked_missions_second_level_plays_in_that_level() 
 #[test]
 fn sound_and_video_are_written_and_other_kinds_of_file_are_refused() {
     let (scratch, _) = recorded(&["--level", "2"]);
-    let arguments = ["demo", "render", "short.dem", "--size", "97x72", "--fps", "4", "--chase", "-o"];
+    let arguments =
+        ["demo", "render", "short.dem", "--size", "97x72", "--fps", "4", "--chase", "-o"];
     let render = |name| scratch.command(&[&arguments[..], &[name]].concat());
     let run = |command: &mut std::process::Command| crate::run::Finished::of(command);
     for name in ["-", "a.ogg"] {

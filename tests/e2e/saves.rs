@@ -18,7 +18,8 @@ fn a_run_in_two_halves_has_the_poses_and_the_save_of_the_whole() {
     fly(&scratch, FIRST, "--level 2 --save half.save").exits(0);
     fly(&scratch, SECOND, "--load half.save --save half.save --poses half").exits(0);
     assert!(scratch.read("half.save") == scratch.read("whole.save"));
-    let [whole, half] = ["whole", "half"].map(|name| String::from_utf8(scratch.read(name)).unwrap());
+    let [whole, half] =
+        ["whole", "half"].map(|name| String::from_utf8(scratch.read(name)).unwrap());
     assert_eq!((whole.lines().count(), half.lines().count()), (91, 31));
     assert!(whole.ends_with(&half) && half.starts_with("{\"step\":60,"), "{half}");
 }

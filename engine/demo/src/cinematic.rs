@@ -110,7 +110,9 @@ impl Cinematic {
         };
         let still = Self { tracking: Span::NEVER, opening: 0, ..flown.clone() };
         Ok(match kind {
-            STOCK_MOVE => Self { flags: FULL_SCREEN, seconds: 1.0, captioned: Span::NEVER, ..still },
+            STOCK_MOVE => {
+                Self { flags: FULL_SCREEN, seconds: 1.0, captioned: Span::NEVER, ..still }
+            }
             STOCK_WHITE_OUT => {
                 let (flags, closing) = (CAPTION_IN_MIDDLE | CAPTION_OVER_FADE, TO_WHITE);
                 Self { flags, closing, captioned: Span::WHOLE, viewing: Span::NEVER, ..still }

@@ -13,7 +13,8 @@ pub(crate) fn remainder(world: &World) -> Option<Cinematic> {
     let ((scene, age), camera) = (world.cut_scene()?, world.object(world.cut_scene_camera()?)?);
     let seconds = Some(scene.seconds - age).filter(|&left| left > 0.0)?;
     let span = |range: [f32; 2]| {
-        let [one, other] = range.map(|share| ((share * scene.seconds - age) / seconds).clamp(0.0, 1.0));
+        let [one, other] =
+            range.map(|share| ((share * scene.seconds - age) / seconds).clamp(0.0, 1.0));
         if one == other { Span::NEVER } else { Span { start: one.min(other), end: one.max(other) } }
     };
     let mut cinematic = Cinematic::default();
@@ -43,7 +44,8 @@ pub(crate) fn film<D>(frame: &State<D>, time: f32) -> Film {
     scene.flags = CutSceneFlags::from_bits_truncate(cinematic.flags);
     let Span { start, end } = cinematic.captioned;
     scene.captioned = if (start + end).is_finite() { [start, end] } else { CutScene::NEVER };
-    [scene.opening, scene.closing] = [cinematic.opening, cinematic.closing].map(Transition::from_number);
+    [scene.opening, scene.closing] =
+        [cinematic.opening, cinematic.closing].map(Transition::from_number);
     // It looks as at its last moment until the frame in which it ends.
     scene.film((time - since).min(cinematic.seconds - 1e-3).max(0.0))
 }

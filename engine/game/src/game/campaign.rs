@@ -45,7 +45,14 @@ impl Entry {
         let ship = choices.iter().find(|ship| same(ship, flown)).or(choices.first());
         let (ship, ships) = (ship.cloned().or(self.ship.clone()), Some(world.allowed_ships()));
         let start = self.start.filter(|_| world.outcome() != Some(Outcome::Won));
-        Self { start, ship, ships, loadout: Some(world.loadout()), score: world.score(), ..self.clone() }
+        Self {
+            start,
+            ship,
+            ships,
+            loadout: Some(world.loadout()),
+            score: world.score(),
+            ..self.clone()
+        }
     }
 
     pub(super) fn world(&self, loaded: &LoadedLevel) -> Result<World> {

@@ -4,7 +4,9 @@ mod objects;
 mod rooms;
 
 use adit_bytes::Result;
-use adit_demo::{Change, DemoWriter, Header, Names, Record, Snapshot, Status, player_flags, weapon_hashes};
+use adit_demo::{
+    Change, DemoWriter, Header, Names, Record, Snapshot, Status, player_flags, weapon_hashes,
+};
 use adit_formats::table::SoundFlags;
 use adit_level::Handle;
 use adit_world::{Happening, MOST_OBJECTS, Message, STEP_SECONDS, Settings, Sound, Weather, World};
@@ -92,8 +94,17 @@ impl Recorder {
         }
         let rooms = rooms::Tracker::start(world, &mut snapshot);
         let (writer, steps) = (DemoWriter::new(header), world.steps());
-        let mut recorder =
-            Self { writer, snapshot, objects, rooms, camera: None, weather: Weather::default(), steps, first_step: steps, rear_view: false };
+        let mut recorder = Self {
+            writer,
+            snapshot,
+            objects,
+            rooms,
+            camera: None,
+            weather: Weather::default(),
+            steps,
+            first_step: steps,
+            rear_view: false,
+        };
         recorder.writer.write(&Record::Status { status: status(world) })?;
         recorder.write_changes(world, &[])?;
         Ok(recorder)

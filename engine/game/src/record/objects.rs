@@ -3,7 +3,8 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use adit_demo::{
-    Angles, Animation, Change, Creation, DemoWriter, Light, Location, Names, Pose, Record, Snapshot, kind,
+    Angles, Animation, Change, Creation, DemoWriter, Light, Location, Names, Pose, Record,
+    Snapshot, kind,
 };
 use adit_level::Handle;
 use adit_world::{Death, Happening, Object, SHOT, STEP_SECONDS, Timed, World};
@@ -51,7 +52,9 @@ impl Told {
         }
         let cloak = Timed { amount: 1.0, seconds: object.cloak_seconds };
         let effects = [cloak, object.deform, object.arcs, object.burning];
-        for (index, (told, Timed { amount, seconds })) in self.effects.iter_mut().zip(effects).enumerate() {
+        for (index, (told, Timed { amount, seconds })) in
+            self.effects.iter_mut().zip(effects).enumerate()
+        {
             let is_as_told = ((told.1 - time).max(0.0) - seconds).abs() < SECONDS_TOLERANCE
                 && (told.0 == amount || seconds <= 0.0);
             // A death brings its own effects.
@@ -193,15 +196,22 @@ impl Tracker {
         records: &mut Vec<Record<'static>>,
     ) {
         let (ship, mut killed) = (world.ship().handle(), BTreeSet::new());
-        let kill = |handle, damage, flags, delay| {
-            Record::Kill { slot: slot(handle), killer: NO_KILLER, damage, flags, delay, seed: 0 }
+        let kill = |handle, damage, flags, delay| Record::Kill {
+            slot: slot(handle),
+            killer: NO_KILLER,
+            damage,
+            flags,
+            delay,
+            seed: 0,
         };
         for happening in happenings {
             match *happening {
                 Happening::PickedUp(powerup) if self.knows(powerup) => {
                     records.push(Record::Touch { powerup_and_ship: [slot(powerup), slot(ship)] });
                 }
-                Happening::ObjectDying { object, death: Death { flags, delay }, damage } if self.knows(object) => {
+                Happening::ObjectDying { object, death: Death { flags, delay }, damage }
+                    if self.knows(object) =>
+                {
                     let death = Some((flags.bits(), world.time() + delay));
                     self.told.entry(slot(object)).and_modify(|told| told.death = death);
                     records.push(kill(object, damage, flags.bits(), delay));
@@ -226,16 +236,24 @@ impl Tracker {
             let slot = slot(object.handle());
             let told = self.told.entry(slot).or_insert_with(|| {
                 let adit_demo::Object { kind, id, pose, .. } = describe(world, object, names);
-                records.push(Record::Create { object: Creation { slot, kind, id, pose, creator: -1 } });
+                records.push(Record::Create {
+                    object: Creation { slot, kind, id, pose, creator: -1 },
+                });
                 Told::new(object)
             });
             told.update(world, object, records);
         }
     }
 
-    pub(super) fn write_turrets(&mut self, world: &World, writer: &mut DemoWriter) -> adit_bytes::Result<()> {
+    pub(super) fn write_turrets(
+        &mut self,
+        world: &World,
+        writer: &mut DemoWriter,
+    ) -> adit_bytes::Result<()> {
         for (&slot, told) in &mut self.told {
-            if std::mem::replace(&mut told.turrets, world.turret_angles(told.handle)) != told.turrets {
+            if std::mem::replace(&mut told.turrets, world.turret_angles(told.handle))
+                != told.turrets
+            {
                 let turns: Vec<_> = told.turrets.iter().map(|turns| turns.to_le_bytes()).collect();
                 let (time, angles) = (world.time(), Angles::new(&turns));
                 writer.write(&Record::Turrets { time, slot, turret_time: time, angles })?;

@@ -61,10 +61,12 @@ impl<'a> Replay<'a> {
             world = World::new(level, world.data().clone(), &settings).unwrap_or(world);
         }
         rooms::apply_snapshot(&mut world, &recorded, names);
-        let (playback, script) = (Playback::new(demo, ReplayDoors::new(&world, &recorded)), Script::new(demo));
+        let (playback, script) =
+            (Playback::new(demo, ReplayDoors::new(&world, &recorded)), Script::new(demo));
         let show = Show::open(&world, &script, playback.state());
         let (checkpoints, shown) = (vec![show.clone()], show.clone());
-        let mut replay = Self { playback, script, at_start: world, show, checkpoints, shown, blend: 1.0 };
+        let mut replay =
+            Self { playback, script, at_start: world, show, checkpoints, shown, blend: 1.0 };
         replay.set_the_stage();
         replay
     }
@@ -128,7 +130,9 @@ impl<'a> Replay<'a> {
             self.blend -= (self.shown.stage.world().steps() as f64 - steps) as f32;
             for actor in state.actors() {
                 let slot = actor.object.slot();
-                if let (Some(puppet), Some(between)) = (self.shown.puppet(slot), self.playback.pose(slot)) {
+                if let (Some(puppet), Some(between)) =
+                    (self.shown.puppet(slot), self.playback.pose(slot))
+                {
                     let (pose, location) = self.place(&between);
                     self.shown.stage.place(puppet, pose, location);
                     self.shown.animate(actor, time);
@@ -172,7 +176,8 @@ impl<'a> Replay<'a> {
         let wanted = position + orientation * OFFSET;
         let mut probe = Probe::ray(position, location, wanted);
         probe.radius = WALL_GAP;
-        let eye = position.lerp(wanted, self.world().cast(&probe).map_or(1.0, |wall| wall.fraction));
+        let eye =
+            position.lerp(wanted, self.world().cast(&probe).map_or(1.0, |wall| wall.fraction));
         Some(Camera::new(eye, orientation, self.world().follow(position, location, eye).room()))
     }
 
@@ -198,18 +203,24 @@ impl<'a> Replay<'a> {
             scene.doors.insert(room.into(), opening);
         }
         // The world knows of one pilot, and a demo may have many.
-        let told = |actor: &&adit_demo::Actor| actor.flags != 0 || viewer == Some(actor.object.slot());
+        let told =
+            |actor: &&adit_demo::Actor| actor.flags != 0 || viewer == Some(actor.object.slot());
         for actor in state.actors().filter(told).filter(|actor| actor.is_visible()) {
             let slot = actor.object.slot();
             let puppet = self.shown.puppet(slot).and_then(|puppet| self.world().object(puppet));
-            let Some(Pose { position, orientation }) = puppet.map(|it| it.pose_between(1.0)) else { continue };
+            let Some(Pose { position, orientation }) = puppet.map(|it| it.pose_between(1.0)) else {
+                continue;
+            };
             if actor.flags & player_flags::HEADLIGHT != 0 {
                 scene.lights.push(Light::headlight(position, orientation.z_axis));
             }
-            let is_it = |it: &&mut adit_scene::Object| (it.position, it.orientation) == (position, orientation);
+            let is_it = |it: &&mut adit_scene::Object| {
+                (it.position, it.orientation) == (position, orientation)
+            };
             if let Some(drawn) = scene.objects.iter_mut().find(is_it) {
                 let burning = player_flags::THRUSTING | player_flags::AFTERBURNER;
-                (drawn.is_viewer, drawn.thrust) = (viewer == Some(slot), (actor.flags & burning != 0).into());
+                (drawn.is_viewer, drawn.thrust) =
+                    (viewer == Some(slot), (actor.flags & burning != 0).into());
             }
         }
         scene

@@ -88,7 +88,8 @@ impl Show {
         let recorded = |handle: Handle| Some(&frame.actor(handle.slot().try_into().ok()?)?.object);
         let stage = Stage::new(level.clone(), |object| {
             let handle = object.handle();
-            keeps_all || recorded(handle).is_some_and(|it| it.handle == handle.0 && is_same(level, it))
+            keeps_all
+                || recorded(handle).is_some_and(|it| it.handle == handle.0 && is_same(level, it))
         });
         let mut show = Self { frame: frame.frame(), stage, roles: BTreeMap::new() };
         show.stage.world_mut().ship_mut().hidden = true;
@@ -172,7 +173,9 @@ impl Show {
                     self.puppet(slot).inspect(|&puppet| self.stage.kill(puppet, damage, death));
                 }
                 Record::Create { object } if frame.ship() != Some(object.slot) => {
-                    self.roles.remove(&object.slot).inspect(|gone| self.stage.end(gone.puppet, false));
+                    self.roles
+                        .remove(&object.slot)
+                        .inspect(|gone| self.stage.end(gone.puppet, false));
                 }
                 Record::Change { change } => _ = self.change(&change),
                 _ => {}
@@ -183,7 +186,8 @@ impl Show {
 
     fn change(&mut self, change: &Change) -> Option<()> {
         let (roles, world) = (&self.roles, self.stage.world_mut());
-        let share = |on: bool, intensity: f32| if on && intensity > 0.0 { intensity.min(1.0) } else { 0.0 };
+        let share =
+            |on: bool, intensity: f32| if on && intensity > 0.0 { intensity.min(1.0) } else { 0.0 };
         let puppet = |slot: u16| roles.get(&slot).map(|role| role.puppet);
         match *change {
             Change::Cloak { slot, on, seconds } => {
@@ -197,7 +201,8 @@ impl Show {
             }
             // Its rate is damage, which is not for a puppet to take.
             Change::Burn { slot, seconds, rate, .. } => {
-                world.object_mut(puppet(slot)?)?.burning = Timed { amount: rate.min(100.0), seconds }
+                world.object_mut(puppet(slot)?)?.burning =
+                    Timed { amount: rate.min(100.0), seconds }
             }
             Change::Rain { on, intensity } => world.weather_mut().rain = share(on, intensity),
             Change::Snow { on, intensity } => world.weather_mut().snow = share(on, intensity),
@@ -217,7 +222,8 @@ impl Show {
         });
         for actor in frame.actors() {
             let slot = actor.object.slot();
-            let (Some(role), Some(pose)) = (self.role(script, frame, slot), frame.pose(slot)) else {
+            let (Some(role), Some(pose)) = (self.role(script, frame, slot), frame.pose(slot))
+            else {
                 continue;
             };
             let is_blown_up = actor.flags & player_flags::DEAD != 0;
@@ -244,9 +250,15 @@ impl Show {
     pub(super) fn animate(&mut self, actor: &Actor, time: f32) {
         let Some(puppet) = self.puppet(actor.object.slot()) else { return };
         let (world, recorded) = (self.stage.world_mut(), &actor.object.animation);
-        if actor.object.kind != kind::DOOR && (recorded.frame, recorded.first, recorded.last) != (0, 0, 0) {
+        if actor.object.kind != kind::DOOR
+            && (recorded.frame, recorded.first, recorded.last) != (0, 0, 0)
+        {
             let frame = recorded.frame_at(time);
-            world.animate(puppet, Animation { first: frame, last: frame, seconds: 0.0, looping: false }, true);
+            world.animate(
+                puppet,
+                Animation { first: frame, last: frame, seconds: 0.0, looping: false },
+                true,
+            );
         }
         if !actor.turrets.is_empty() && actor.turrets.iter().all(|turns| turns.is_finite()) {
             world.set_turret_angles(puppet, &actor.turrets);

@@ -58,7 +58,9 @@ fn fight(difficulty: usize) -> (Demo, Vec<World>) {
             1 => robots = add_robots(world),
             400 => {
                 let flags = DeathFlags::FIREBALL | DeathFlags::BREAKS_UP | DeathFlags::SPARKS;
-                robots.iter().for_each(|&it| world.kill(it, None, Some(Death { flags, delay: 1.0 })));
+                robots
+                    .iter()
+                    .for_each(|&it| world.kill(it, None, Some(Death { flags, delay: 1.0 })));
             }
             _ => {}
         }
@@ -74,7 +76,8 @@ fn shots(world: &World) -> Vec<(&str, Vec3)> {
 }
 
 fn robots(world: &World) -> Vec<(&str, Vec3, f32, Vec<f32>)> {
-    let robots = world.objects().filter(|it| it.object_type() == ObjectType::ROBOT && it.is_present());
+    let robots =
+        world.objects().filter(|it| it.object_type() == ObjectType::ROBOT && it.is_present());
     let mut robots: Vec<_> = robots
         .map(|robot| {
             let frame = world.animation_frame(robot.handle()).unwrap();
@@ -96,12 +99,18 @@ fn robots_their_shots_and_their_deaths_play_back_as_they_were() {
             let (played, was) = (robots(replay.world()), robots(lived));
             assert_eq!(played.len(), was.len(), "frame {frame}");
             for (played, was) in played.iter().zip(&was) {
-                assert_eq!((played.0, played.1, &played.3), (was.0, was.1, &was.3), "frame {frame}");
+                assert_eq!(
+                    (played.0, played.1, &played.3),
+                    (was.0, was.1, &was.3),
+                    "frame {frame}"
+                );
                 assert!((played.2 - was.2).abs() < 0.03, "frame {frame}: {played:?}, {was:?}");
             }
             let (played, was) = (shots(replay.world()), shots(lived));
             let lacking = |these: &[(&str, Vec3)], those: &[(&str, Vec3)]| {
-                let has = |one: &(&str, Vec3)| those.iter().any(|it| it.0 == one.0 && it.1.distance(one.1) < 0.5);
+                let has = |one: &(&str, Vec3)| {
+                    those.iter().any(|it| it.0 == one.0 && it.1.distance(one.1) < 0.5)
+                };
                 these.iter().filter(|one| !has(one)).count()
             };
             flying += was.len();
@@ -161,8 +170,14 @@ fn a_long_demo_has_its_shots_in_flight_on_both_sides_of_a_fresh_start() {
 fn a_cut_scene_plays_back_with_its_camera_caption_and_fades_and_ends_where_it_was_skipped() {
     let (demo, lived) = record(2, 240, |world, step| {
         let ship = world.ship();
-        let pose = Pose::new(ship.position() + ship.orientation().z_axis * 20.0, ship.orientation());
-        let mut scene = CutScene::new(Viewpoint::Point(pose, ship.location()), Some(ship.handle()), 5.0, "One|Two");
+        let pose =
+            Pose::new(ship.position() + ship.orientation().z_axis * 20.0, ship.orientation());
+        let mut scene = CutScene::new(
+            Viewpoint::Point(pose, ship.location()),
+            Some(ship.handle()),
+            5.0,
+            "One|Two",
+        );
         (scene.opening, scene.skippable) = (Transition::FadeIn, CutScene::ALWAYS);
         match step {
             10 => assert!(world.play_cut_scene(scene)),
@@ -172,13 +187,18 @@ fn a_cut_scene_plays_back_with_its_camera_caption_and_fades_and_ends_where_it_wa
         Controls::default()
     });
     let mut replay = Replay::new(&demo, built_in());
-    for (frame, has_bars, has_caption) in [(5, false, false), (40, true, false), (190, true, true), (210, false, false)] {
+    for (frame, has_bars, has_caption) in
+        [(5, false, false), (40, true, false), (190, true, true), (210, false, false)]
+    {
         replay.seek_frame(frame);
         let (played, was) = (replay.scene(), lived[frame].scene(1.0));
         assert_eq!((played.film.letterbox, played.film.caption.is_some()), (has_bars, has_caption));
         assert_eq!(played.film.caption.map(|it| it.text), was.film.caption.map(|it| it.text));
         assert!(played.film.fade.abs_diff_eq(was.film.fade, 0.04), "frame {frame}");
         assert_eq!(played.camera.position, was.camera.position, "frame {frame}");
-        assert!(played.camera.orientation.abs_diff_eq(was.camera.orientation, 1e-3), "frame {frame}");
+        assert!(
+            played.camera.orientation.abs_diff_eq(was.camera.orientation, 1e-3),
+            "frame {frame}"
+        );
     }
 }

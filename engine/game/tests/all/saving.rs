@@ -2,8 +2,8 @@
 
 use adit_game::{Game, SavedGame, Setup};
 use adit_source::Mounts;
-use adit_world::{Controls, FlightInput, Outcome, Pilot};
-use glam::Vec3;
+use adit_world::{Controls, FlightInput, ObjectType, Outcome, Pilot, Pose};
+use glam::{Mat3, Vec3};
 
 use crate::Folder;
 
@@ -142,4 +142,46 @@ fn damage_is_found_by_the_checksum_and_is_harmless_behind_it() {
         }
     }
     assert!((1..150).contains(&loaded), "{loaded}");
+}
+
+/// What `version-1.save` holds: a robot, a powerup, shots in flight, and a timer that wins the level.
+fn kept_game(folder: &Folder) -> Game {
+    let mut game = Game::open(folder.path("one.d3l")).unwrap();
+    let (world, ahead) =
+        (game.world_mut(), |x| Pose::new(Vec3::new(x, 20.0, 30.0), Mat3::IDENTITY));
+    for (object_type, page, x) in
+        [(ObjectType::ROBOT, "Digger", 20.0), (ObjectType::POWERUP, "Shield", -20.0)]
+    {
+        world.create(object_type, page, ahead(x), world.ship().location(), None).unwrap();
+    }
+    world.add_score(700);
+    let mut controls = Controls::default();
+    for step in 0..30 {
+        controls.secondary = step == 25;
+        game.step(&controls);
+    }
+    game
+}
+
+#[test]
+fn a_save_of_version_1_loads_whole_and_goes_on() {
+    let folder = Folder::with_levels(&["one"], "");
+    folder.script(
+        "one",
+        r#"aSetLevelTimer(1.0, 1) end script 1 "Win" when level timer do aEndLevel()"#,
+    );
+    let kept = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/all/version-1.save");
+    let Ok(kept) = std::fs::read(&kept) else {
+        std::fs::write(kept, file(&mut kept_game(&folder))).unwrap();
+        panic!(
+            "the kept file was missing, and has been written; once released it must never change"
+        );
+    };
+    let mut game = load(&kept, Some(&folder.path("one.d3l"))).unwrap();
+    let world = game.world();
+    let pages: Vec<_> = world.objects().map(|object| object.kind_name()).collect();
+    assert_eq!(pages, ["Pyro-GL", "Digger", "Shield", "Concussion"]);
+    assert_eq!((game.steps(), world.score(), world.player().missiles()), (30, 700, 4));
+    (0..40).for_each(|_| drop(game.step(&Controls::default())));
+    assert_eq!(game.world().outcome(), Some(Outcome::Won));
 }

@@ -7,7 +7,9 @@ use glam::Vec3;
 
 use crate::objects::{BUILDING_SKIN, SHOT};
 use crate::space::mesh::is_sane;
-use crate::{Controls, Death, DeathFlags, Event, Happening, Object, Pose, Receiver, Scripts, World};
+use crate::{
+    Controls, Death, DeathFlags, Event, Happening, Object, Pose, Receiver, Scripts, World,
+};
 
 /// Hits show on a puppet as on anything else, but only the recording may kill it.
 const PUPPET_SHIELDS: f32 = 1e6;
@@ -79,7 +81,13 @@ impl Stage {
     }
 
     /// Fires a shot from a point near a puppet. One that is `held` sits out the next step.
-    pub fn fire(&mut self, shooter: Handle, weapon: &str, [muzzle, direction]: [Vec3; 2], held: bool) {
+    pub fn fire(
+        &mut self,
+        shooter: Handle,
+        weapon: &str,
+        [muzzle, direction]: [Vec3; 2],
+        held: bool,
+    ) {
         let direction = direction.try_normalize().filter(|_| is_sane(muzzle));
         let shot = direction.and_then(|way| self.world.launch(shooter, weapon, muzzle, way));
         self.held.extend(shot.filter(|_| held));

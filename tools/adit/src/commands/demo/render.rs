@@ -137,7 +137,8 @@ impl RenderArgs {
 
     /// The seconds that `--from` and `--to` choose.
     fn part(&self, file: &DemoFile) -> Result<Range<f64>> {
-        let (from, to) = (self.from.unwrap_or(0.0), self.to.unwrap_or(f64::MAX).min(file.demo.duration()));
+        let (from, to) =
+            (self.from.unwrap_or(0.0), self.to.unwrap_or(f64::MAX).min(file.demo.duration()));
         ensure!(from <= to, "--from {from} is past the end, at {to:.2} s");
         Ok(from..to)
     }
@@ -202,7 +203,8 @@ pub(super) fn run(arguments: &RenderArgs, options: &Options) -> Result<()> {
         return if options.json { print_json(&report) } else { Ok(()) };
     }
     let moments = arguments.moments(&file, rate)?;
-    let video = if let Output::Video(container) = kind { Some(Video::new(container)?) } else { None };
+    let video =
+        if let Output::Video(container) = kind { Some(Video::new(container)?) } else { None };
     video.iter().try_for_each(|video| video.add_sound(&mut replay, part.clone(), speed))?;
 
     let mut renderer = Renderer::new(

@@ -83,7 +83,12 @@ impl Video {
         Ok(Self { folder: tempfile::tempdir()?, container })
     }
 
-    pub(super) fn add_sound(&self, replay: &mut Replay, part: Range<f64>, speed: f64) -> Result<()> {
+    pub(super) fn add_sound(
+        &self,
+        replay: &mut Replay,
+        part: Range<f64>,
+        speed: f64,
+    ) -> Result<()> {
         let mut file = BufWriter::new(File::create(self.folder.path().join("sound.wav"))?);
         write_sound(&mut file, replay, part, speed)?;
         Ok(file.flush()?)
@@ -121,7 +126,8 @@ impl Video {
             bail!("ffmpeg could not encode {}: {}", path.display(), said.trim());
         }
         sent?;
-        let mut video = File::open(self.folder.path().join(name)).context("ffmpeg wrote nothing")?;
+        let mut video =
+            File::open(self.folder.path().join(name)).context("ffmpeg wrote nothing")?;
         output::write_with(path, |file| Ok(std::io::copy(&mut video, file).map(drop)?))
     }
 }

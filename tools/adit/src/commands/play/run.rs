@@ -119,8 +119,7 @@ impl<'a> Run<'a> {
 
     fn write_poses(&mut self) -> Result<()> {
         let Some(poses) = &mut self.poses else { return Ok(()) };
-        adit_world::write_poses(self.game.world(), self.game.steps(), poses)
-            .context("--poses")
+        adit_world::write_poses(self.game.world(), self.game.steps(), poses).context("--poses")
     }
 
     /// Whether `--seconds` have passed.

@@ -161,7 +161,8 @@ impl Session<'_, '_> {
         } else if key == MenuKey::Choose && self.world().outcome().is_some() {
             self.go_on()?;
             self.menu = self.is_mission_over.then(|| Menu::new(self.saves()));
-        } else if matches!(key, MenuKey::Left | MenuKey::Right) && self.world().outcome().is_some() {
+        } else if matches!(key, MenuKey::Left | MenuKey::Right) && self.world().outcome().is_some()
+        {
             let (mut ships, present) = (self.run.game.ships_on_offer(), self.run.game.next_ship());
             if key == MenuKey::Left {
                 ships.reverse();
