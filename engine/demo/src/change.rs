@@ -35,6 +35,14 @@ numbered! {
         23 => LightColour { slot: u16, colour: Vec3 }
         /// An object becomes one of another kind.
         30 => Kind { slot: u16, kind: u8 }
+        /// An emitter of particles starts on a gun, or along an object's forward (-1) or up (-2)
+        /// axis. `longevity` is its own life, and `life` that of each particle.
+        33 => StartEmitter {
+            id: u8, slot: u16, random: u8, real: bool, gun: u8, effect: u8, physics: u8,
+            drag: f32, mass: f32, interval: f32, longevity: f32, life: f32, size: f32, speed: f32
+        }
+        /// An emitter stops.
+        34 => StopEmitter { id: u8 }
         /// An object is hidden.
         35 => Hide { slot: u16 }
         /// A hidden object comes back.

@@ -23,6 +23,7 @@
 //! ```
 
 mod automap;
+mod emitters;
 mod error;
 mod film;
 mod game;

@@ -12,7 +12,7 @@ use adit_level::Handle;
 use adit_world::{Happening, MOST_OBJECTS, Message, STEP_SECONDS, Settings, Sound, Weather, World};
 
 pub(crate) use self::objects::pose;
-use crate::{film, sound_numbers};
+use crate::{emitters, film, sound_numbers};
 
 /// The game writes the gauges ten times a second, and so do we, with the rooms' slow changes.
 const STEPS_BETWEEN_SURVEYS: u64 = 6;
@@ -37,6 +37,7 @@ pub struct Recorder {
     /// The camera of the cut-scene that has been recorded.
     camera: Option<Handle>,
     weather: Weather,
+    emitters: emitters::Tracker,
     steps: u64,
     first_step: u64,
     /// Whether the pilot looks backward, which the world does not know.
@@ -100,6 +101,7 @@ impl Recorder {
             objects,
             rooms,
             camera: None,
+            emitters: Default::default(),
             weather: Weather::default(),
             steps,
             first_step: steps,
@@ -135,6 +137,7 @@ impl Recorder {
         ];
         records.extend(weather.into_iter().flatten().map(|change| Record::Change { change }));
         self.weather = world.weather();
+        self.emitters.changes(world, |change| records.push(Record::Change { change }));
         self.rooms.door_changes(world, &mut records);
         let is_switch =
             |happening: &Happening| matches!(happening, Happening::PortalSwitched { .. });

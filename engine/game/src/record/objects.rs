@@ -254,7 +254,8 @@ impl Tracker {
             if std::mem::replace(&mut told.turrets, world.turret_angles(told.handle))
                 != told.turrets
             {
-                let turns: Vec<_> = told.turrets.iter().map(|turns| turns.to_le_bytes()).collect();
+                let turns: Vec<_> =
+                    told.turrets.iter().map(|turns| turns.rem_euclid(1.0).to_le_bytes()).collect();
                 let (time, angles) = (world.time(), Angles::new(&turns));
                 writer.write(&Record::Turrets { time, slot, turret_time: time, angles })?;
             }

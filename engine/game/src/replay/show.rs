@@ -5,7 +5,9 @@ use std::collections::{BTreeMap, HashMap};
 
 use adit_demo::{Actor, Change, Demo, Record, State, kind, player_flags, weapon_hashes};
 use adit_level::{Handle, Location, ObjectType};
-use adit_world::{Animation, Death, DeathFlags, Pose, STEPS_PER_SECOND, Stage, Timed, World};
+use adit_world::{
+    Animation, Death, DeathFlags, Pose, STEPS_PER_SECOND, SpewId, Stage, Timed, World,
+};
 
 use super::{ReplayDoors, rooms};
 
@@ -73,6 +75,7 @@ pub(super) struct Show {
     pub(super) stage: Stage,
     /// By the slot in the demo.
     roles: BTreeMap<u16, Role>,
+    emitters: BTreeMap<u8, SpewId>,
 }
 
 fn is_same(world: &World, recorded: &adit_demo::Object) -> bool {
@@ -91,7 +94,8 @@ impl Show {
             keeps_all
                 || recorded(handle).is_some_and(|it| it.handle == handle.0 && is_same(level, it))
         });
-        let mut show = Self { frame: frame.frame(), stage, roles: BTreeMap::new() };
+        let mut show =
+            Self { frame: frame.frame(), stage, roles: BTreeMap::new(), emitters: BTreeMap::new() };
         show.stage.world_mut().ship_mut().hidden = true;
         show.stage.run_to(step_at(frame.time()));
         for actor in frame.actors().filter(|actor| is_same(level, &actor.object)) {
@@ -99,6 +103,7 @@ impl Show {
         }
         show.follow(script, frame, 0.0);
         show.act_out(script, frame);
+        show.switch_effects(script);
         show
     }
 
@@ -118,6 +123,7 @@ impl Show {
         }
         self.act_out(script, frame);
         self.follow(script, frame, seconds);
+        self.switch_effects(script);
         self.stage.run_to(step_at(frame.time()));
     }
 
@@ -177,11 +183,19 @@ impl Show {
                         .remove(&object.slot)
                         .inspect(|gone| self.stage.end(gone.puppet, false));
                 }
-                Record::Change { change } => _ = self.change(&change),
                 _ => {}
             }
         }
         rooms::set_ways(self.stage.world_mut(), frame);
+    }
+
+    /// Starts and stops effects, once the puppets that they are on are in place.
+    fn switch_effects(&mut self, script: &Script) {
+        for record in script.demo.records(self.frame) {
+            if let Record::Change { change } = record {
+                self.change(&change);
+            }
+        }
     }
 
     fn change(&mut self, change: &Change) -> Option<()> {
@@ -204,6 +218,11 @@ impl Show {
                 world.object_mut(puppet(slot)?)?.burning =
                     Timed { amount: rate.min(100.0), seconds }
             }
+            Change::StartEmitter { id, slot, .. } => {
+                let started = world.start_spew(puppet(slot)?, crate::emitters::spew(change)?)?;
+                world.stop_spew(self.emitters.insert(id, started)?);
+            }
+            Change::StopEmitter { id } => world.stop_spew(self.emitters.remove(&id)?),
             Change::Rain { on, intensity } => world.weather_mut().rain = share(on, intensity),
             Change::Snow { on, intensity } => world.weather_mut().snow = share(on, intensity),
             _ => {}

@@ -100,8 +100,12 @@ fn robots_their_shots_and_their_deaths_play_back_as_they_were() {
             assert_eq!(played.len(), was.len(), "frame {frame}");
             for (played, was) in played.iter().zip(&was) {
                 assert_eq!(
-                    (played.0, played.1, &played.3),
-                    (was.0, was.1, &was.3),
+                    (played.0, played.1, played.3.len()),
+                    (was.0, was.1, was.3.len()),
+                    "frame {frame}"
+                );
+                assert!(
+                    played.3.iter().zip(&was.3).all(|(a, b)| (a - b).abs() < 1e-5),
                     "frame {frame}"
                 );
                 assert!((played.2 - was.2).abs() < 0.03, "frame {frame}: {played:?}, {was:?}");
@@ -201,4 +205,29 @@ fn a_cut_scene_plays_back_with_its_camera_caption_and_fades_and_ends_where_it_wa
             "frame {frame}"
         );
     }
+}
+
+#[test]
+fn emitters_and_cloaks_start_and_stop_as_they_did() {
+    let mut running = None;
+    let (demo, lived) = record(2, 60, |world, step| {
+        let (ship, mut spew) = (world.ship().handle(), adit_world::Spew::default());
+        (spew.gravity, spew.seconds, spew.origin) = (true, 0.0, adit_world::SpewOrigin::Up);
+        match step {
+            10 => (running, world.ship_mut().cloak_seconds) = (world.start_spew(ship, spew), 9.0),
+            40 => world.stop_spew(running.unwrap()),
+            50 => world.ship_mut().cloak_seconds = 0.0,
+            _ => {}
+        }
+        Controls::default()
+    });
+    let mut replay = Replay::new(&demo, built_in());
+    let effects = |world: &World| {
+        (world.spews().map(|(.., spew)| spew).collect::<Vec<_>>(), world.ship().cloak_seconds > 0.0)
+    };
+    for frame in [5, 20, 45, 55] {
+        replay.seek_frame(frame);
+        assert_eq!(effects(replay.world()), effects(&lived[frame]), "frame {frame}");
+    }
+    assert_eq!((effects(&lived[20]).0.len(), effects(&lived[45]).1), (1, true));
 }

@@ -112,6 +112,14 @@ impl World {
         Some(id)
     }
 
+    /// The emitters that run: the id and object of each, and its stream with the time it has left.
+    pub fn spews(&self) -> impl Iterator<Item = (SpewId, Handle, Spew)> {
+        self.effects.emitters.iter().map(|&Emitter { id, object, spew, started, .. }| {
+            let left = (spew.seconds - (self.time() - started)).max(STEP_SECONDS);
+            (id, object, Spew { seconds: if spew.seconds > 0.0 { left } else { 0.0 }, ..spew })
+        })
+    }
+
     /// Stops an emitter. Its particles live out their lives.
     pub fn stop_spew(&mut self, id: SpewId) {
         self.effects.emitters.retain(|emitter| emitter.id != id);

@@ -224,7 +224,11 @@ pub(super) fn run(arguments: &RenderArgs, options: &Options) -> Result<()> {
             Some(camera) => replay.scene_from(camera),
             None => replay.scene(),
         };
-        anyhow::Ok(renderer.capture(&with_hud(scene, &replay, arguments.hud, size), &settings, size)?)
+        anyhow::Ok(renderer.capture(
+            &with_hud(scene, &replay, arguments.hud, size),
+            &settings,
+            size,
+        )?)
     });
     if let (Some(video), Some(rate)) = (video, rate) {
         video.write(output, (size, rate), pictures)?;
