@@ -28,7 +28,7 @@ pub(super) fn hint(bindings: &Bindings) -> Option<String> {
 
 fn section(bindings: &Bindings, group: Group) -> Vec<String> {
     let rows =
-        group.actions().map(|action| format!("{:<18}{}", action.text(), keys(bindings, action)));
+        group.actions().map(|action| format!("{:<20}{}", action.text(), keys(bindings, action)));
     [group.title().to_uppercase()].into_iter().chain(rows).chain([String::new()]).collect()
 }
 
@@ -69,7 +69,7 @@ mod tests {
             let mut actions =
                 [Group::Flight, group, Group::View].into_iter().flat_map(Group::actions);
             assert!(actions.all(|action| text.contains(action.text())), "{text}");
-            assert!(text.contains("Forward           W "));
+            assert!(text.contains("Forward             W "));
         }
     }
 }

@@ -113,6 +113,8 @@ actions! {
         Automap "automap" "Automap" = "M, Pad leftstick";
         Messages "messages" "Message log" = "N";
         Mirror "mirror" "Small rear view" = "V";
+        GuideBot "guide-bot" "Guide-bot" = "B";
+        Minds "robots" "What robots think" = "J";
     }
     Play {
         FireFlare "fire-flare" "Flare" = "F, Mouse 3, Stick button 3";

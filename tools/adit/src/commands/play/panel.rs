@@ -1,9 +1,10 @@
-//! What a pilot calls up in flight: the automap, the goals and the message log. Time stops meanwhile.
+//! What a pilot calls up in flight: the automap, the goals, the message log and the guide-bot's
+//! menu. Time stops meanwhile.
 
 use adit_game::hud::{Page, Row};
 use adit_game::{Game, MapView};
 use adit_window::{Action, Bindings};
-use adit_world::RouteMarker;
+use adit_world::{GuideOrder, RouteMarker};
 
 use crate::viewer::MenuKey;
 
@@ -14,6 +15,8 @@ pub(super) enum Panel {
     /// With a line about its keys.
     Map(MapView, String),
     List(Page),
+    /// With the order of each row.
+    Guide(Page, Vec<GuideOrder>),
 }
 
 impl Panel {
@@ -50,6 +53,17 @@ impl Panel {
                     keys,
                 ));
             }
+            Action::GuideBot => {
+                let row = |(order, words): (GuideOrder, String)| {
+                    let state = if world.guide_order() == Some(order) { "now" } else { "" };
+                    (Row::new(words, state), order)
+                };
+                let (rows, orders) = world.guide_menu().into_iter().map(row).unzip();
+                let mut page = Page::new("Guide-bot", rows);
+                page.selected = Some(0);
+                page.footer = format!("Up/Down: select   Enter: order   {}: close", key(action));
+                return Some(Self::Guide(page, orders));
+            }
             Action::Goals => Page::of_goals(world),
             Action::Messages => Page::of_messages(world, game.messages()),
             _ => return None,
@@ -58,11 +72,27 @@ impl Panel {
         Some(Self::List(page))
     }
 
-    pub(super) fn press(&mut self, key: MenuKey, picture: [u32; 2]) {
+    pub(super) fn page(&self) -> Option<&Page> {
+        match self {
+            Self::List(page) | Self::Guide(page, _) => Some(page),
+            Self::Map(..) => None,
+        }
+    }
+
+    /// Returns the order that the key has chosen for the guide-bot, if any.
+    pub(super) fn press(&mut self, key: MenuKey, picture: [u32; 2]) -> Option<GuideOrder> {
         match (self, key) {
             (Self::List(page), MenuKey::Up) => page.scroll_by(-SCROLL, picture),
             (Self::List(page), MenuKey::Down) => page.scroll_by(SCROLL, picture),
+            (Self::Guide(page, orders), MenuKey::Choose) => {
+                return orders.get(page.selected?).copied();
+            }
+            (Self::Guide(page, orders), MenuKey::Up | MenuKey::Down) => {
+                let step = if key == MenuKey::Up { orders.len().saturating_sub(1) } else { 1 };
+                page.selected = (page.selected? + step).checked_rem(orders.len());
+            }
             _ => {}
         }
+        None
     }
 }

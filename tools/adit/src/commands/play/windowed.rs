@@ -36,6 +36,7 @@ struct Session<'a, 'b> {
     last_save: Option<PathBuf>,
     looks_backward: bool,
     shows_mirror: bool,
+    shows_minds: bool,
     /// The key that works a menu also drops mines, which must wait until it is pressed again.
     has_just_chosen: bool,
     is_mission_over: bool,
@@ -56,6 +57,7 @@ pub(super) fn play(display: &Display, run: &mut Run, options: &Options) -> Resul
         last_save: arguments.load.clone(),
         looks_backward: false,
         shows_mirror: false,
+        shows_minds: false,
         has_just_chosen: false,
         is_mission_over: false,
         is_leaving: false,
@@ -118,6 +120,7 @@ impl Session<'_, '_> {
                 Some(path) => self.choose(Choice::Load(path)),
                 None => self.viewer.notify("There is no saved game"),
             },
+            Action::Minds => self.shows_minds = !self.shows_minds,
             Action::Mirror => self.shows_mirror = !self.shows_mirror,
             Action::RouteToGoal => {
                 let next = route::to_next_goal(world, marker);
@@ -157,7 +160,10 @@ impl Session<'_, '_> {
             self.viewer.set_preferences(preferences);
             choice.into_iter().for_each(|choice| self.choose(choice));
         } else if let Some((_, panel)) = &mut self.panel {
-            panel.press(key, self.viewer.window().size());
+            if let Some(order) = panel.press(key, self.viewer.window().size()) {
+                self.run.game.world_mut().order_guide(order);
+                self.panel = None;
+            }
         } else if key == MenuKey::Choose && self.world().outcome().is_some() {
             self.go_on()?;
             self.menu = self.is_mission_over.then(|| Menu::new(self.saves()));
@@ -289,11 +295,13 @@ impl Session<'_, '_> {
             }
         }
         self.marker.iter().for_each(|marker| marker.draw(world, &mut scene));
+        if self.shows_minds {
+            world.draw_minds(&mut scene);
+        }
         self.viewer.page = match (&self.menu, world.outcome()) {
             (Some(menu), _) => Some(menu.page(self.viewer.preferences().clone())),
             (None, Some(_)) => Some(menu::results_page(game)),
-            (None, None) if let Some((_, Panel::List(page))) = &self.panel => Some(page.clone()),
-            (None, None) => None,
+            (None, None) => self.panel.as_ref().and_then(|(_, panel)| panel.page().cloned()),
         };
         self.viewer.shows_map = matches!(self.panel, Some((_, Panel::Map(..))));
         if let Some((_, Panel::Map(map, keys))) = &self.panel {
