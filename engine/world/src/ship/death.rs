@@ -23,6 +23,7 @@ const OVERKILL: f32 = -100.0;
 /// The share of the ship's radius that counts against walls as it tumbles, with a little to spare.
 const CRASH_SHARE: f32 = 0.45;
 const DEBRIS_SPEED: f32 = 30.0;
+const STEPS_BETWEEN_PARTS: u64 = 80;
 const FASTEST_DROP: f32 = 20.0;
 const MOST_SINGLE_DROPS: usize = 3;
 /// The nearest, the usual and the farthest distance of the camera.
@@ -93,10 +94,10 @@ impl World {
             let ship = self.ship_mut();
             ship.pose.orientation =
                 tidy(ship.orientation() * rotation(Vec3::splat(HALF_TURN) * STEP_SECONDS));
-            let (handle, position) = (ship.handle, ship.position());
-            if sheds_parts && self.steps.is_multiple_of(10) {
-                self.emit_sparks(position, 4);
-                self.puff(position);
+            let handle = ship.handle;
+            if sheds_parts && self.steps.is_multiple_of(STEPS_BETWEEN_PARTS) {
+                let parts = DeathFlags::BREAKS_UP | DeathFlags::DEBRIS_SMOKES;
+                self.show_wreckage(handle, parts, DEBRIS_SPEED / 3.0);
             }
             if respawns || seconds >= fuse || self.is_crashing() {
                 self.blow_ship_up();

@@ -32,7 +32,6 @@ impl Cycle {
     }
 
     /// The weapon of the first gun in the next step.
-    #[allow(dead_code)]
     pub(crate) fn next_weapon(self, page: &Battery) -> Option<&str> {
         loaded(page, self.step(page)?.gun_mask).next().map(|(_, weapon)| weapon)
     }
@@ -55,7 +54,6 @@ pub(crate) struct Aim {
 
 impl World {
     /// Fires the next step of an object's battery, ready or not, and gives the cycle after it.
-    #[allow(dead_code)]
     pub(crate) fn fire_battery(
         &mut self,
         shooter: Handle,

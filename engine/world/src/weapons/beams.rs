@@ -48,8 +48,7 @@ impl World {
     fn beam_victim(&self, shot: &Object) -> Option<&Object> {
         shot.obeys(PhysicsFlags::HOMING).then_some(())?;
         let is_spared = |prey: &Object| {
-            Some(self.attachment_root(prey.handle)) == shot.parent
-                || prey.kind_name().to_ascii_lowercase().starts_with("guidebot")
+            Some(self.attachment_root(prey.handle)) == shot.parent || prey.is_guide_bot()
         };
         let near = self.objects_near(shot.position(), REACH).filter(|prey| self.is_prey(prey));
         let ahead = near.filter(|prey| bearing(shot, prey).0 >= CONE && !is_spared(prey));

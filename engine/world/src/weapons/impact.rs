@@ -7,6 +7,7 @@ use glam::Vec3;
 
 use super::flight::face_velocity;
 use super::{Blast, Perch};
+use crate::ai::AXIS_LOCKS;
 use crate::angles::UNITS_PER_RADIAN;
 use crate::objects::SHOT;
 use crate::rooms::Material;
@@ -271,10 +272,7 @@ impl World {
 impl Object {
     /// Whether an impulse moves it.
     pub(super) fn can_be_thrown(&self) -> bool {
-        use PhysicsFlags as F;
-        let locks = F::LOCK_X | F::LOCK_Y | F::LOCK_Z | F::LOCK_PITCH | F::LOCK_HEADING;
-        (self.is_loose() || self.kind.is_known && self.has_ai())
-            && !self.obeys(locks | F::LOCK_BANK | F::CONSTANT_VELOCITY)
+        self.is_loose() && !self.obeys(AXIS_LOCKS | PhysicsFlags::CONSTANT_VELOCITY)
     }
 }
 

@@ -1,5 +1,7 @@
 //! The pilot's triggers, choice of weapons and death, with the stand-in weapons.
 
+use adit_formats::table::BatteryFlags;
+
 use crate::support::*;
 use crate::weapons::shots;
 
@@ -121,6 +123,35 @@ fn a_guided_missile_takes_the_view_and_the_turning_until_it_is_let_go_to_home() 
         wait(&mut world, 4.0);
         assert!(world.object(drone).unwrap().shields < 980.0);
     }
+}
+
+/// The hall, flown in the stand-in ship with these flags on its missile's battery.
+fn refitted(flags: BatteryFlags) -> World {
+    let mut table = Table::default();
+    table.ships.push(run(&hall()).ship_page().clone());
+    table.ships[0].slots[10].battery.flags = flags;
+    run_with(&hall(), data(&table, &[]))
+}
+
+#[test]
+fn a_second_press_sets_off_a_shot_that_waits_for_the_pilot() {
+    let mut world = refitted(BatteryFlags::DETONATED_BY_PILOT);
+    fly(&mut world, "hold 1 secondary\nwait 0.1");
+    assert_eq!(shots(&world).len(), 1);
+    fly(&mut world, "hold 0.1 secondary");
+    let has_exploded = |it: &Happening| matches!(it, Happening::ShotExploded { .. });
+    assert!(shots(&world).is_empty() && world.happenings().iter().any(has_exploded));
+    assert_eq!(world.player().missiles(), 4);
+}
+
+#[test]
+fn a_spray_shows_on_every_step_but_fires_only_at_its_wait() {
+    let [plain, spraying] = [BatteryFlags::empty(), BatteryFlags::SPRAY].map(|flags| {
+        let mut world = refitted(flags);
+        fly(&mut world, "hold 0.25 secondary");
+        (shots(&world).len(), world.scene(1.0).sprites.len())
+    });
+    assert_eq!(spraying, (1, plain.1 + 15 * 2));
 }
 
 #[test]

@@ -263,8 +263,9 @@ fn a_buildings_water_swallows_shots_and_its_lava_sets_the_ship_on_fire() {
         let (mut builder, model) = (hall(), crate::doors::shutter(10.0).to_bytes().unwrap());
         let vat = place(&mut builder, ObjectType::BUILDING, "Vat", Vec3::Z * 40.0);
         let mut world = run_with(&builder, data(&table, &[("vat.oof", model)]));
-        fly(&mut world, "hold 0.1 laser\nhold 1.5 forward");
+        fly(&mut world, "hold 0.1 laser\nwait 0.3");
         assert_eq!(shields(&world, vat), if flags.is_empty() { 88.0 } else { 100.0 });
+        hold(&mut world, 1.5, forward());
         assert_eq!(world.ship().burning.current() > 0.0, flags == TextureFlags::LAVA);
     }
 }

@@ -80,7 +80,9 @@ fn a_robot_is_told_of_the_hit_then_of_the_damage_and_dies_below_zero() {
     let mut world = run(&builder);
     let (listener, ship) = (listen(&mut world), world.player().ship());
     fly(&mut world, "hold 0.1 laser\nwait 0.3");
-    let [(_, Event::Collide(shot)), (_, damaged), ..] = listener.take()[..] else { panic!() };
+    let mut heard = listener.take();
+    heard.retain(|(_, event)| !matches!(event, Event::AiNotice { .. }));
+    let [(_, Event::Collide(shot)), (_, damaged), ..] = heard[..] else { panic!("{heard:?}") };
     let (attacker, shot) = (Some(ship), Some(shot));
     assert_eq!(damaged, Event::Damaged { amount: 6.0, attacker, shot, kind: DamageKind::Energy });
     assert_eq!(world.object(robot).unwrap().shields, 38.0);
