@@ -122,7 +122,7 @@ impl World {
         };
         let mass = if object.physics.mass > 0.0 { object.physics.mass } else { 1.0 };
         let weight = Vec3::Y * sign * mass * self.level().info.gravity;
-        let is_exempt = object.obeys(F::LOCK_X | F::LOCK_Y | F::LOCK_Z)
+        let is_exempt = object.obeys(crate::ai::AXIS_LOCKS)
             || object.object_type() == ObjectType::POWERUP
                 && self.level().info.powerups_ignore_wind;
         let room = object.location.room().filter(|_| object.is_loose() && !is_exempt);

@@ -14,8 +14,11 @@ use crate::{
 /// A child passes through its parent for this many seconds.
 const INFANCY: f32 = 3.0;
 pub(super) const PANES: TextureFlags = TextureFlags::BREAKABLE.union(TextureFlags::FORCE_FIELD);
-pub(crate) const AXIS_LOCKS: PhysicsFlags =
-    PhysicsFlags::LOCK_X.union(PhysicsFlags::LOCK_Y).union(PhysicsFlags::LOCK_Z);
+pub(crate) const AXIS_LOCKS: PhysicsFlags = {
+    use PhysicsFlags as F;
+    let turning = F::LOCK_PITCH.union(F::LOCK_HEADING).union(F::LOCK_BANK);
+    F::LOCK_X.union(F::LOCK_Y).union(F::LOCK_Z).union(turning)
+};
 
 impl Object {
     /// Of two objects, the one of the lower rank is a sphere to the other's model.
