@@ -59,6 +59,7 @@ pub(crate) struct Machinery {
     pub(crate) limit: u64,
     pub(crate) game_time: f32,
     pub(crate) lines_printed: u32,
+    pub(crate) unprinted: Vec<u8>,
 }
 
 impl Machinery {

@@ -235,6 +235,7 @@ impl Guest for Dll {
     }
 
     fn place(&self, bytes: &Bytes) -> Option<u64> {
+        _ = self.space.process.machinery().charge(1);
         self.space.place(bytes).map(u64::from)
     }
 }

@@ -55,6 +55,7 @@ impl Space {
     pub(crate) fn sweep(&self, host: &Osiris) {
         let living: HashSet<_> = host.all_memory().iter().map(Bytes::as_ptr).collect();
         let mut machinery = self.process.machinery();
+        _ = machinery.charge(living.len() as u64 / 4);
         for (_, (_, address)) in self.copies.borrow_mut().extract_if(|at, _| !living.contains(at)) {
             machinery.state.heap.free(address);
         }

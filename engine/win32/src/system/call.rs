@@ -9,6 +9,8 @@ use crate::machinery::Machinery;
 use crate::process::{Process, Serve};
 use crate::stop::Outcome;
 
+const LONGEST_LINE: usize = 1000;
+
 pub(crate) struct Call<'a, 'b> {
     pub(crate) process: &'a Process,
     pub(crate) serve: &'a mut Serve<'b>,
@@ -120,10 +122,18 @@ impl<'a> Call<'a, '_> {
         self.process.call(function, arguments, self.serve)
     }
 
+    /// Keeps a character until its line is complete. MinGW's `printf` gives them one by one.
+    pub(super) fn print_byte(&self, byte: u8) {
+        self.machinery().unprinted.push(byte);
+        if byte == b'\n' || self.machinery().unprinted.len() >= LONGEST_LINE {
+            let line = std::mem::take(&mut self.machinery().unprinted);
+            self.print(&line);
+        }
+    }
+
     /// Logs what a module prints.
     pub(super) fn print(&self, printed: &[u8]) {
         const MOST_LINES: u32 = 1000;
-        const LONGEST_LINE: usize = 1000;
         let (printed, mut machinery) = (printed.trim_ascii(), self.machinery());
         machinery.lines_printed = machinery.lines_printed.saturating_add(1);
         let level = if machinery.lines_printed <= MOST_LINES {

@@ -122,3 +122,39 @@ impl Behaviour {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::layout::{GATE_SIZE, HEAP, IMPORT_GATES, RETURN_GATE, STACK, SYSTEM};
+    use crate::process::{Process, Returned};
+
+    #[test]
+    fn no_arguments_make_a_function_panic() {
+        const TEXT: &[u8] = b"%%%ddssfgxcnlh[]^-*.019 eI64#+a\\:\0";
+        let (mut random, process) = (fastrand::Rng::with_seed(6), Process::default());
+        let windows = WINDOWS.keys().map(|name| ("kernel32.dll", *name));
+        let library = LIBRARY.keys().chain(&["pow", "_CIfmod"]).map(|name| ("msvcrt.dll", *name));
+        let mut all: Vec<_> = windows.chain(library).collect();
+        all.sort_unstable();
+        for (gate, (library, name)) in IMPORT_GATES.step_by(GATE_SIZE as usize).zip(all) {
+            let import = Import { library: library.into(), name: name.into() };
+            process.machinery().functions.push(Some(import.function().unwrap()));
+            process.machinery().state.imports.push(import);
+            for _ in 0..60 {
+                let text = [(); 64].map(|()| TEXT[random.usize(..TEXT.len())]);
+                process.machinery().machine.memory.patch(STACK.start, &text).unwrap();
+                let arguments = [(); 9].map(|()| {
+                    let (small, edge) = (random.u32(..40), random.u32(..3));
+                    let (text, last) = (STACK.start + small, SYSTEM.end - edge);
+                    let pool =
+                        [0, small, text, text, text, last, !edge, 1 << 31, HEAP.start, RETURN_GATE];
+                    pool[random.usize(..pool.len())]
+                });
+                _ = process.call(gate, &arguments, &mut |_, _| Ok(Returned::Word(0)));
+            }
+        }
+        let bound = WINDOWS.len() + LIBRARY.len() + 2;
+        assert_eq!(process.machinery().functions.len(), bound);
+    }
+}

@@ -50,7 +50,7 @@ pub(super) const FUNCTIONS: &[LibraryRow] = &[
         }),
     ),
     ("puts fputs", Runs(|call| call.text().map(|text| print(call, &text)))),
-    ("putchar fputc putc", Runs(|call| call.word().inspect(|byte| call.print(&[*byte as u8])))),
+    ("putchar fputc putc", Runs(|call| call.word().inspect(|byte| call.print_byte(*byte as u8)))),
     (
         "fwrite",
         Runs(|call| {
