@@ -120,7 +120,7 @@ pub enum Shading {
 const CULLS: [(&str, Cull); 4] = [
     ("portals", Cull::Portals),
     ("pvs", Cull::Pvs),
-    ("stored-pvs", Cull::StoredPvs),
+    ("stored-boa", Cull::StoredPvs),
     ("none", Cull::None),
 ];
 const SHADINGS: [(&str, Shading); 3] =

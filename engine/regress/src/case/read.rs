@@ -8,7 +8,7 @@ use adit_bytes::{Error, ErrorKind, FileKind, Parsed, Place, Result, text};
 use adit_scene::Light;
 use glam::vec3;
 
-use super::{CULLS, Case, SHADINGS, Subject, Viewpoint};
+use super::{CULLS, Case, Cull, SHADINGS, Subject, Viewpoint};
 use crate::compare::{Outliers, Tolerance};
 use crate::picture::Picture;
 
@@ -101,7 +101,9 @@ impl<'a> Settings<'a> {
         else {
             return Ok(());
         };
-        let cause = format!("{:?} is not a key; the keys are {}", unknown.key, KEYS.join(", "));
+        let hint = text::suggestion(&unknown.key, KEYS);
+        let cause =
+            format!("{:?} is not a key; the keys are {}{hint}", unknown.key, KEYS.join(", "));
         Err(Error::on_line(unknown.line, cause))
     }
 
@@ -169,7 +171,12 @@ impl<'a> Settings<'a> {
             self.set("fov", &mut case.field_of_view, |setting| setting.number(0.1..=170.0))?;
         }
         if is_level || is_demo {
-            self.set("cull", &mut case.cull, |setting| setting.choice(&CULLS))?;
+            self.set("cull", &mut case.cull, |setting| {
+                // The first name of `stored-boa`.
+                setting
+                    .choice(&[("stored-pvs", Cull::StoredPvs)])
+                    .or_else(|_| setting.choice(&CULLS))
+            })?;
             self.set("shading", &mut case.shading, |setting| setting.choice(&SHADINGS))?;
         }
         if is_level {

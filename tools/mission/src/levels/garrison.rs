@@ -93,7 +93,7 @@ pub(super) fn add_generator(level: &mut Level) {
     const SPAWN_POINTS: usize = 4;
     const PRODUCTS: usize = 8;
     const SOUNDS: usize = 3;
-    let Some(hive) = level.objects.iter().find(|object| object.name == HIVE) else { return };
+    let Some(hive) = level.objects.iter().find(|object| object.name.text() == HIVE) else { return };
     let mut spawn_points = vec![SpawnPoint { source: -1, ..SpawnPoint::default() }; SPAWN_POINTS];
     spawn_points[0].source = 0;
     let mut products = vec![Product::default(); PRODUCTS];

@@ -100,10 +100,12 @@ impl Arguments {
         let mut written = 0;
         for (source, level) in &levels {
             let loaded = source.load(level)?;
-            let mission = source.archive_name().filter(|_| has_missions);
+            // Missions often call their levels alike.
+            let mission = file.filter(|_| has_missions).map(|file| source.place_within(file));
+            let mission = mission.as_deref().filter(|mission| !mission.is_empty());
             let name =
-                mission.map_or(loaded.name.clone(), |mission| format!("{mission}/{}", loaded.name));
-            let select = (levels.len() > 1 || self.level.is_some()).then(|| name.clone());
+                mission.map_or(loaded.name.clone(), |mission| format!("{mission}:{}", loaded.name));
+            let select = (levels.len() > 1 || has_missions || self.level.is_some()).then(|| name.clone());
             let mut case = Case::new(Subject::Level {
                 file: file.map(|file| path_from(folder, file)),
                 select,
