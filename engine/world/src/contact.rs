@@ -107,6 +107,9 @@ impl World {
                 (2.0 * material.bounce.unwrap_or(FORCE_FIELD_BOUNCE)).max(1.001),
             );
         }
+        if material.is(TextureFlags::VOLATILE | TextureFlags::LAVA) {
+            self.noise_of(sounds::VOLATILE_HISS, 1.0);
+        }
         if material.is(TextureFlags::VOLATILE) {
             self.damage(ship, Damage::new(VOLATILE_DAMAGE, DamageKind::Corrosive));
             return Response::MIRROR;
@@ -158,6 +161,8 @@ impl World {
         }
         if types.contains(&ObjectType::PLAYER) {
             let body = if handle == self.player.ship { other } else { handle };
+            let speed = (self.object(body)?.velocity - self.ship().velocity).length();
+            self.noise_of(sounds::HIT_WALL, (speed - THUD_SPEED) / (LOUDEST_SPEED - THUD_SPEED));
             self.ai_touched_by_ship(body);
             self.ram(body);
         }

@@ -187,6 +187,14 @@ impl World {
         (is_pair(a, b) || is_pair(b, a)) && !self.is_guide_scripted()
     }
 
+    /// The guide-bot fires as the pilot has, if it has the flag for that.
+    pub(super) fn copy_pilots_shot(&mut self, shot: Handle) -> Option<Handle> {
+        let bot = self.object(self.robots.guide.bot?)?;
+        let bot = Some(bot).filter(|bot| bot.thinks() && bot.ai.has(crate::AiFlags::COPIES_FIRE))?;
+        let (bot, weapon) = (bot.handle, self.object(shot)?.kind.name.clone());
+        self.fire(bot, &weapon, None)
+    }
+
     fn goals_it_knows(&self) -> impl Iterator<Item = usize> {
         let unknown = GoalFlags::NO_PLACE | GoalFlags::PLACE_UNKNOWN;
         let active = [false, true].into_iter().flat_map(|secondary| self.active_goals(secondary));

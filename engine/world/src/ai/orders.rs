@@ -14,6 +14,18 @@ impl Object {
         self.ai.in_control || self.has_ai() || self.kind.is_guessed()
     }
 
+    /// Whether a script's search for a type finds it. One for robots finds buildings too, and only
+    /// those that have AI and can attack.
+    pub fn is_sought_as(&self, wanted: ObjectType) -> bool {
+        const ARMED: AiFlags = AiFlags::MELEE_1.union(AiFlags::MELEE_2);
+        match (wanted, self.object_type()) {
+            (ObjectType::ROBOT, ObjectType::ROBOT | ObjectType::BUILDING) => {
+                self.ai.in_control && (!self.ai.guns.is_empty() || self.ai.has(ARMED))
+            }
+            (wanted, found) => wanted == found,
+        }
+    }
+
     /// Sets whether and how it moves. Its velocity is kept.
     pub fn set_movement(&mut self, movement: Movement) {
         (self.movement, self.resting_under) = (movement, None);
@@ -140,29 +152,6 @@ impl World {
         let there = wanted.iter().filter(|(index, _)| Some(index) == way.last());
         let distance = |object: &Object| object.position().distance(seeker.position());
         there.min_by(|a, b| distance(a.1).total_cmp(&distance(b.1))).map(|found| found.1.handle)
-    }
-
-    /// The nearest object of a type, and perhaps of one page, that an object can get to. A search
-    /// for robots finds buildings too, and only those that have AI and can attack.
-    pub fn find_object_of_type(
-        &self,
-        handle: Handle,
-        object_type: ObjectType,
-        kind_name: Option<&str>,
-        skipped: Option<Handle>,
-    ) -> Option<Handle> {
-        const ARMED: AiFlags = AiFlags::MELEE_1.union(AiFlags::MELEE_2);
-        self.find_reachable(handle, |object| {
-            let is_of_type = match (object_type, object.object_type()) {
-                (ObjectType::ROBOT, ObjectType::ROBOT | ObjectType::BUILDING) => {
-                    object.ai.in_control && (!object.ai.guns.is_empty() || object.ai.has(ARMED))
-                }
-                (wanted, found) => wanted == found,
-            };
-            is_of_type
-                && Some(object.handle) != skipped
-                && kind_name.is_none_or(|name| adit_bytes::text::same(name, object.kind_name()))
-        })
     }
 
     /// The nearest room that refuels, of those that an object can get to.

@@ -182,7 +182,9 @@ impl World {
             Some((_, goal)) if goal.has(F::FACE_FORWARD) => {
                 return Some(Facing::Along(goal.forward));
             }
-            Some((_, goal)) if goal.is_errand => return onward(),
+            Some((_, goal)) if goal.is_errand => {
+                return onward().map(|_| Facing::Exactly(object.velocity, Vec3::Y));
+            }
             _ => {}
         }
         let is_on_watch = ai.has(AiFlags::FIRES)

@@ -79,6 +79,7 @@ impl World {
             return self.dodge(target, shot, AiGoalFlags::empty());
         }
         self.make_noise(CLICK_RANGE);
+        self.copy_pilots_shot(shot);
         for handle in self.robots.drawn.clone() {
             if may_notice(self, handle) {
                 self.notice_pilots_shot(handle, shot);

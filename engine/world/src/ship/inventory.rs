@@ -212,6 +212,7 @@ impl World {
             self.player.energy -= used;
             self.ship_mut().shields += used / 2.0;
             self.keep_sounding(sounds::CONVERTER, 0.5);
+            self.noise_of(sounds::CONVERTER, 0.5);
         }
     }
 

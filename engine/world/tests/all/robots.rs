@@ -227,6 +227,10 @@ fn outdoors_a_walker_stops_at_a_cliff_and_a_wanderer_keeps_its_height() {
         builder.ground(|at| {
             50.0 + 0.2 * (at.y - 2000.0).clamp(0.0, 100.0) + if at.y > 2200.0 { 100.0 } else { 0.0 }
         });
+        builder.room(
+            Shape::open_air()
+                .fill(Brush::cuboid(vec3(100.0, 50.0, 100.0), vec3(120.0, 70.0, 120.0)), "Rock"),
+        );
         builder.start(vec3(2000.0, 80.0, 1900.0));
         play(builder, page, [vec3(2000.0, height, 1980.0)])
     };
@@ -287,7 +291,7 @@ fn a_cloaked_pilot_is_not_seen_but_is_heard() {
 #[test]
 fn a_rebel_fights_the_company_which_fights_back() {
     let fighter = page(|ai| {
-        (ai.flags, ai.ai_type) = (ai.flags | AiFlags::FIRES, AiType::ATTACKER);
+        (ai.flags, ai.ai_type) = (ai.flags | AiFlags::FIRES, AiType::GUARD);
         (ai.circle_distance, ai.aggression) = (40.0, 1.0);
     });
     let (mut world, [rebel, other]) =

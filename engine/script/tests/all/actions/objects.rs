@@ -93,7 +93,7 @@ pub(super) fn cases() -> Vec<Case> {
         case(r#"aObjDeform("Bot", 0.25, 1)"#, |r| r.drawn("Bot").unwrap().deform == 0.25),
         case("aMiscViewerShake(80)", is_shaken),
         case(r#"aMiscShakeArea("Bot", 120, 200)"#, is_shaken).then(r#"aMiscShakeArea("Twin", 120, 100)"#),
-        case(LIGHT, |r| r.scene().lights.iter().any(|light| (light.position, light.radius) == (BOT, 40.0))),
+        case(LIGHT, |r| r.scene().lights.iter().any(|light| (light.position, light.radius) == (BOT, 40.0 * adit_scene::Light::OBJECT_REACH))),
         case(r#"aObjSetLightingColor("Bot", 0, 1, 0)"#, |r| r.scene().lights[0].color == Vec3::Y).following(LIGHT),
         case(r#"aEnableNegativeLighting(enable, "Bot")"#, |r| r.scene().lights[0].color.x < 0.0).following(LIGHT),
         case(r#"aEnableVirusInfection(enable, "Bot")"#, |r| r.scene().sprites.len() == 1),
@@ -121,8 +121,8 @@ pub(super) fn cases() -> Vec<Case> {
             |r| has_arrived(r, vec3(40.0, 0.0, 40.0))).beside(ON_ARRIVAL).lasting(8.0),
         case(r#"aAIGoalGotoRoom("Bot", "Annex", high, 0x1100, 7)"#,
             |r| r.said("There") && r.drawn("Bot").unwrap().room == Some(ANNEX)).beside(ON_ARRIVAL).lasting(8.0),
-        case(r#"aPortalBlockageSet(enable, 0, "Annex")"#, |r| r.drawn("Bot").unwrap().room != Some(ANNEX))
-            .then(r#"aAIGoalGotoRoom("Bot", "Annex", high, 0x1100, 7)"#).lasting(8.0),
+        case(r#"aPortalBlockageSet(enable, 0, "Annex")"#,
+            |r| !r.world.can_reach(r.object("Bot").unwrap().handle(), adit_world::Location::Room(ANNEX))),
         case(r#"aAIGoalGotoObject("Bot", "Pad", high, 0x1100, 7)"#,
             |r| r.said("There") && r.distance("Bot", PAD) < 30.0).beside(ON_ARRIVAL).lasting(8.0),
         case(r#"aAIGoalPickUpObject("Bot", 0, "Crate", 0, true, high, 0, 7)"#,
@@ -131,7 +131,7 @@ pub(super) fn cases() -> Vec<Case> {
             |r| rides(r, "Crate", "Bot")).beside(ON_ARRIVAL).lasting(8.0),
         case(r#"aAIGoalLandOnObject("Bot", 0, "Crate", 0, high, 0, 7)"#,
             |r| rides(r, "Bot", "Crate")).beside(ON_ARRIVAL).lasting(8.0),
-        case(r#"aAIGoalSetObjectOnObject("Bot", 0, "Twin", 0, high, 0, 7)"#,
+        case(r#"aAIGoalSetObjectOnObject("Bot", 0, "Twin", 0, high, 0x100, 7)"#,
             |r| rides(r, "Crate", "Twin")).following(ATTACH).beside(ON_ARRIVAL).lasting(8.0),
         case(r#"aAIGoalSetCircleDistance("Bot", high, 500)"#, |r| r.said("There"))
             .following(r#"aAIGoalGotoObject("Bot", "Pad", high, 0x1100, 7)"#).beside(ON_ARRIVAL),
