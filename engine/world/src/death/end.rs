@@ -13,6 +13,7 @@ use crate::{Damage, DamageKind, Happening, Movement, Object, Pose, World, sounds
 const IMPULSE_BY_DAMAGE: f32 = 50.0;
 /// The view shakes within this many radii of an explosion.
 const SHAKE_RADII: f32 = 30.0;
+const MOST_BLASTS: usize = 128;
 const FADE_SECONDS: f32 = 2.0;
 const FASTEST_DROP: f32 = 17.5;
 const MOST_DROPS: i16 = 32;
@@ -40,14 +41,15 @@ impl World {
             door.blast();
         }
         if is_seen {
-            if flags.intersects(DeathFlags::FIREBALL | DeathFlags::BREAKS_UP) {
-                self.burst(handle, dying.is_pilots);
-                if !flags.contains(DeathFlags::EARLY_SOUND) {
-                    self.sound_explosion(handle);
-                }
+            let explodes = flags.intersects(DeathFlags::FIREBALL | DeathFlags::BREAKS_UP);
+            if explodes && !flags.contains(DeathFlags::EARLY_SOUND) {
+                self.sound_explosion(handle);
             }
             self.show_wreckage(handle, flags, debris_speed);
-            kind.generic().inspect(|page| self.drop_contents(page, pose, location));
+            let dropped = kind.generic().map(|page| self.drop_contents(page, pose, location));
+            if explodes {
+                self.burst(handle, dying.is_pilots, dropped.unwrap_or_default());
+            }
             self.leave_stump(handle);
         }
         if dying.is_pilots {
@@ -69,8 +71,8 @@ impl World {
         Some(())
     }
 
-    /// The blast of an object's page, and the shake of the view.
-    fn burst(&mut self, handle: Handle, is_pilots: bool) -> Option<()> {
+    /// The blast of an object's page, which spares what it has dropped, and the shake of the view.
+    fn burst(&mut self, handle: Handle, is_pilots: bool, mut spared: Vec<Handle>) -> Option<()> {
         let object = self.object(handle)?;
         let (kind, radius) = (object.kind.clone(), object.radius);
         let (center, location) = (object.position(), object.location);
@@ -79,6 +81,11 @@ impl World {
             self.shake(5.0 * radius - distance / 6.0);
         }
         let page = kind.generic()?;
+        if self.blasts.len() >= MOST_BLASTS {
+            self.warn_once("too many objects explode at once, so some have no blast");
+            return None;
+        }
+        spared.push(handle);
         let attacker = Some(if is_pilots { self.player.ship } else { handle });
         self.blasts.push(Blast {
             center,
@@ -89,7 +96,7 @@ impl World {
             to_ship: page.damage,
             to_others: Damage { attacker, ..Damage::new(page.damage, DamageKind::Blast) },
             impulse: IMPULSE_BY_DAMAGE * page.damage,
-            reached: vec![handle],
+            reached: spared,
         });
         Some(())
     }
@@ -106,29 +113,25 @@ impl World {
         self.play_sound_at(own.unwrap_or(standard), position, location, 1.0).map(drop)
     }
 
-    fn drop_contents(&mut self, page: &GenericPage, pose: Pose, location: Location) {
+    fn drop_contents(&mut self, page: &GenericPage, pose: Pose, location: Location) -> Vec<Handle> {
         let [first, second] = &page.drops;
         let drop_some = |world: &mut Self, entry: &ItemDrop| {
-            let Some(name) = named(&entry.object) else { return 0 };
+            let Some(name) = named(&entry.object) else { return Vec::new() };
             let tries = 0..entry.count.min(MOST_DROPS);
             let count = tries.filter(|_| world.random() < entry.chance).count();
-            (0..count).filter_map(|_| world.drop_powerup(name, pose, location)).count()
+            (0..count).map_while(|_| world.drop_powerup(name, pose, location)).collect()
         };
         let is_spare =
             second.flags & FIRST_IF_WEAPON_IS_NEW != 0 && self.holds_weapon_in(&first.object);
-        let dropped = if is_spare { 0 } else { drop_some(self, first) };
-        if second.flags & SECOND_IF_NO_FIRST == 0 || dropped == 0 {
-            drop_some(self, second);
+        let mut dropped = if is_spare { Vec::new() } else { drop_some(self, first) };
+        if second.flags & SECOND_IF_NO_FIRST == 0 || dropped.is_empty() {
+            dropped.extend(drop_some(self, second));
         }
+        dropped
     }
 
     /// Makes an object, which its page may say is no powerup, and sends it off at random.
-    pub(crate) fn drop_powerup(
-        &mut self,
-        name: &str,
-        pose: Pose,
-        location: Location,
-    ) -> Option<()> {
+    fn drop_powerup(&mut self, name: &str, pose: Pose, location: Location) -> Option<Handle> {
         let upright = Pose::new(pose.position, Mat3::IDENTITY);
         let dropped = self.create(ObjectType::POWERUP, name, upright, location, None)?;
         let velocity = self.scatter(FASTEST_DROP);
@@ -137,7 +140,7 @@ impl World {
         if object.movement != Movement::None && object.kind.is_known {
             object.velocity = velocity;
         }
-        Some(())
+        Some(dropped)
     }
 
     fn leave_stump(&mut self, handle: Handle) -> Option<()> {

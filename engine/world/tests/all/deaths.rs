@@ -104,7 +104,11 @@ fn the_score_comes_after_the_delay_which_each_hit_shortens() {
 #[test]
 fn an_animated_death_lasts_as_long_as_its_animation_if_there_is_one() {
     let range = table::AnimationRange { first: 2, last: 8, seconds: 1.5 };
-    let (mut world, robot) = victim(|page| page.animations[0][1] = range);
+    let (mut world, robot) = victim(|page| {
+        page.flags |= GenericFlags::HAS_AI;
+        page.animations.iter_mut().for_each(|class| class[1] = range);
+    });
+    world.start();
     world.kill(robot, None, Some(Death { flags: DeathFlags::ANIMATED, delay: 7.0 }));
     wait(&mut world, 0.75);
     assert_near(world.animation_frame(robot).unwrap(), 5.0, 0.2);
@@ -209,6 +213,6 @@ fn a_page_with_absurd_numbers_dies_in_bounded_work() {
             world.scene(0.5).objects.iter().all(|object| object.position.is_finite()),
             "{wild}"
         );
-        assert!(world.objects().count() <= MOST_OBJECTS);
+        assert!(world.objects().count() <= 66, "{wild}");
     }
 }

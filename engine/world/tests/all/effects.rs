@@ -89,7 +89,8 @@ fn an_objects_light_can_be_resized_coloured_and_made_negative() {
     let light = &mut world.object_mut(robot).unwrap().light;
     (light.radius, light.color, light.negative) = (Some(30.0), Some(Vec3::X), true);
     let scene = world.scene(1.0);
-    assert_eq!(scene.lights, [adit_scene::Light::new(Vec3::Z * 50.0, 30.0, Vec3::NEG_X)]);
+    let reach = 30.0 * adit_scene::Light::OBJECT_REACH;
+    assert_eq!(scene.lights, [adit_scene::Light::new(Vec3::Z * 50.0, reach, Vec3::NEG_X)]);
     assert!(!scene.objects[1].page_light);
 }
 
