@@ -140,7 +140,9 @@ impl World {
         let (&Battery { energy_use, ammo_use, .. }, ammo) =
             (self.battery(slot), self.player.ammo[slot]);
         let has_ammo = ammo_use <= 0.0 || if slot < BANK { ammo > 0.0 } else { ammo >= ammo_use };
-        self.player.holds(slot) && has_ammo && (energy_use <= 0.0 || self.player.energy > 0.0)
+        (slot == FLARE_SLOT || self.player.holds(slot))
+            && has_ammo
+            && (energy_use <= 0.0 || self.player.energy > 0.0)
     }
 
     /// Whether a slot is worth selecting.

@@ -106,7 +106,7 @@ impl World {
             }
         }
         self.place_death_camera();
-        respawns.then(|| self.respawn())
+        respawns.then(|| self.respawn(controls))
     }
 
     fn is_crashing(&self) -> bool {
@@ -226,7 +226,7 @@ impl World {
         }
     }
 
-    fn respawn(&mut self) {
+    fn respawn(&mut self, controls: &Controls) {
         let (handle, difficulty) = (self.player.ship, self.difficulty());
         let litter = self.objects.handles(|object| match object.kind.weapon() {
             Some(page) => !page.flags.contains(WeaponFlags::COUNTERMEASURE),
@@ -236,6 +236,10 @@ impl World {
         self.effects.clear_away();
         self.player.equip(difficulty);
         self.revive_pilot();
+        // The press that brings the ship should do nothing else.
+        let (now, player) = (self.time(), &mut self.player);
+        player.controls = controls.limited(player.allowed);
+        player.arms.cycles.iter_mut().for_each(|cycle| cycle.last_fired = Some(now));
         self.player.invulnerable_seconds = RESPAWN_INVULNERABILITY;
         self.detach(handle);
         let ship = self.ship_mut();

@@ -200,12 +200,13 @@ impl Player {
     /// Leaves the ship with its laser and no energy.
     pub fn strip(&mut self) {
         (self.weapons, self.ammo, self.energy) = (1 << LASER_SLOT, [0.0; WEAPON_SLOTS], 0.0);
-        (self.arms.selected, self.arms.rack) = Default::default();
+        self.arms.selected = [0; 2];
     }
 
     /// Gives the pilot what a new ship has.
     pub(crate) fn equip(&mut self, difficulty: usize) {
         self.strip();
+        self.arms.rack = Rack::default();
         self.weapons |= 1 << MISSILE_SLOT | 1 << FLARE_SLOT;
         self.ammo[MISSILE_SLOT] = FIRST_MISSILES[difficulty];
         (self.energy, self.fuel, self.rapid_fire_seconds) = (FULL, FULL_TANK, 0.0);

@@ -196,7 +196,7 @@ fn a_dead_pilot_tumbles_explodes_drops_all_and_comes_back_at_a_button() {
     assert_eq!(kinds(&world, ObjectType::POWERUP), dropped);
     assert!(world.player().can_respawn() && world.scene(1.0).objects.len() == dropped.len() + 1);
     let vauss = world.objects().find(|object| object.kind_name() == "Vauss").unwrap().handle();
-    fly(&mut world, "hold 0.01 flare");
+    fly(&mut world, "hold 0.2 secondary");
     let player = world.player();
     assert_eq!((player.is_alive(), player.keys, player.armour_factor), (true, 3, 1.0));
     assert_eq!((slots(&world), player.missiles(), world.ship().shields), ([0, 10], 5, 100.0));
