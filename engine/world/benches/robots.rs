@@ -3,9 +3,10 @@
 use std::sync::Arc;
 
 use adit_assets::GameData;
-use adit_formats::table::Table;
+use adit_formats::model::{Model, ModelBattery, ModelPoint};
+use adit_formats::table::{AiSenses, GenericFlags, GenericPage, MovementClass, ObjectClass, Table};
 use adit_level::Level;
-use adit_vfs::{Mount, Vfs};
+use adit_vfs::{Mount, Packer, Vfs};
 use adit_world::{
     AiFlags, AiGoalFlags, AiType, Controls, Handle, Location, ObjectType, Pose, SHOT, Settings,
     World,
@@ -13,6 +14,8 @@ use adit_world::{
 use cpu_time::ThreadTime;
 use glam::{Mat3, Vec3};
 
+const ROBOT: &str = "Fighter";
+const WEAPON: &str = "Laser";
 const ROOMS: usize = 400;
 const FACES: usize = 20_000;
 const STEPS: usize = 3000;
@@ -24,34 +27,56 @@ const ARENA_ROOMS: usize = 40;
 struct Maze {
     level: Arc<Level>,
     data: Arc<GameData>,
-    /// The built-in mission's attacker, and its weapon.
-    robot: String,
-    weapon: String,
     random: fastrand::Rng,
 }
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
-    let vfs = Vfs::from_iter([Mount::from_bytes(adit_data::MISSION_FILE, adit_data::MISSION)?]);
-    let table = Table::parse(&vfs.read("adit.gam")?)?.value;
-    let page = table.generics.iter().find(|page| page.ai_settings().ai_type == AiType::ATTACKER);
-    let page = page.ok_or("the built-in mission has no attacker")?;
     let mut level = adit_builder::generate::corridors(ROOMS, FACES, 1).build()?;
-    let data = Arc::new(GameData::new(vfs, ["adit.gam"]));
+    let data = Arc::new(data()?);
     let textures = adit_world::boa_textures(&level, &data);
     adit_boa::Table::build(&mut level, &textures)?;
-    let mut maze = Maze {
-        level: Arc::new(level),
-        data,
-        robot: page.name.clone(),
-        weapon: page.batteries[0].weapons[0].clone(),
-        random: fastrand::Rng::with_seed(1),
-    };
+    let mut maze = Maze { level: Arc::new(level), data, random: fastrand::Rng::with_seed(1) };
     let few = report("100 travellers", maze.travel(100)?);
     let many = report("1,000 travellers", maze.travel(1000)?);
     println!("ten times the robots cost {:.1} times as much (target: at most 15)", many / few);
     report("200 alert robots and 500 shots", maze.fight()?);
     println!("target for the fight: a mean of at most 1 ms, and 999 steps in 1,000 within 4 ms");
     Ok(())
+}
+
+/// The built-in mission, with an attacker that fires, dodges, and avoids friends and walls.
+fn data() -> Result<GameData, Box<dyn std::error::Error>> {
+    let mission = || Mount::from_bytes(adit_data::MISSION_FILE, adit_data::MISSION);
+    let mut model = Model::parse(&Vfs::from_iter([mission()?]).read("adit-digger.oof")?)?.value;
+    model.guns = vec![ModelPoint { submodel: 0, position: Vec3::Z * 4.0, direction: Vec3::Z }];
+    model.batteries = vec![ModelBattery { guns: vec![0], turrets: Vec::new() }];
+    let mut page = GenericPage {
+        class: ObjectClass::ROBOT,
+        name: ROBOT.into(),
+        model: "fighter.oof".into(),
+        flags: GenericFlags::HAS_AI | GenericFlags::HAS_PHYSICS,
+        ..GenericPage::default()
+    };
+    (page.physics.mass, page.physics.drag) = (20.0, 20.0);
+    let battery = &mut page.batteries[0];
+    (battery.steps[0].gun_mask, battery.steps[0].wait, battery.weapons[0]) =
+        (1, 1.0, WEAPON.into());
+    page.change_ai(|ai| {
+        ai.flags = AiFlags::CHOOSES_TARGET | AiFlags::FIRES | AiFlags::DODGES;
+        ai.flags |= AiFlags::AVOIDS_FRIENDS | AiFlags::AVOIDS_WALLS;
+        (ai.ai_type, ai.movement, ai.senses) =
+            (AiType::ATTACKER, MovementClass::FLYING, AiSenses::all());
+        (ai.max_speed, ai.acceleration, ai.turn_rate) = (30.0, 90.0, 30_000.0);
+        (ai.attack_speed, ai.dodge_speed, ai.dodge_chance, ai.aggression) = (1.0, 1.0, 0.5, 0.5);
+        (ai.field_of_view, ai.circle_distance, ai.friend_distance) = (-1.0, 30.0, 4.0);
+    });
+    let (mut table, mut packer, mut archive) = (Table::default(), Packer::new(), Vec::new());
+    table.generics.push(page);
+    packer.set("fighter.gam", table.to_bytes()?);
+    packer.set("fighter.oof", model.to_bytes()?);
+    packer.write_to(&mut archive)?;
+    let vfs = Vfs::from_iter([mission()?, Mount::from_bytes("fighter.hog", archive)?]);
+    Ok(GameData::new(vfs, ["adit.gam", "fighter.gam"]))
 }
 
 impl Maze {
@@ -67,9 +92,7 @@ impl Maze {
         for &room in rooms(&world).iter().cycle().take(count) {
             let offset = Vec3::from([(); 3].map(|()| self.random.f32() * 16.0 - 8.0));
             let pose = Pose::new(self.level.rooms[room].path_point + offset, Mat3::IDENTITY);
-            let robot =
-                world.create(ObjectType::ROBOT, &self.robot, pose, Location::Room(room), None)?;
-            world.object_mut(robot)?.destroyable = false;
+            let robot = world.create(ObjectType::ROBOT, ROBOT, pose, Location::Room(room), None)?;
             robots.push(robot);
         }
         Some((world, robots))
@@ -107,7 +130,7 @@ impl Maze {
                 }
             }
             for _ in world.objects().filter(|object| object.object_type() == SHOT).count()..SHOTS {
-                world.fire(robots[self.random.usize(..FIGHTERS)], &self.weapon, None);
+                world.fire(robots[self.random.usize(..FIGHTERS)], WEAPON, None);
             }
         }))
     }
