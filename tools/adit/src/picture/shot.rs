@@ -71,7 +71,7 @@ impl Default for Shot {
 }
 
 impl Shot {
-    pub(super) fn frame_size(&self) -> [u32; 2] {
+    pub(crate) fn frame_size(&self) -> [u32; 2] {
         self.size.unwrap_or(DEFAULT_SIZE)
     }
 }

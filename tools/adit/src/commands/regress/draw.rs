@@ -134,7 +134,7 @@ fn demo_frame(
     file.require_frame(frame)?;
     let mut replay = Replay::new(&file.demo, stage.clone());
     replay.seek_frame(frame);
-    view.picture_of(&scene_with(&replay, HudChoice::Messages, shot.size()), shot)
+    view.picture_of(&scene_with(&replay, HudChoice::Messages, shot.frame_size()), shot)
 }
 
 fn at_rest(subject: &mut picture::Subject, case: &Case, shot: &Shot) -> Result<Image> {
