@@ -65,7 +65,11 @@ impl World {
     /// Sets how an object moves, by the number of [`Object::movement_type`].
     pub fn set_movement_type(&mut self, handle: Handle, number: i32) {
         if let Some(object) = self.object_mut(handle) {
-            object.movement = if number == 0 { Movement::None } else { Movement::Physics };
+            object.set_movement(match number {
+                0 => Movement::None,
+                2 => Movement::Walking,
+                _ => Movement::Physics,
+            });
         }
     }
 
@@ -137,9 +141,9 @@ impl Object {
         self.is_doomed
     }
 
-    /// How it moves, as scripts number it: 0 not at all, and 1 by physics.
+    /// How it moves, as scripts number it: 0 not at all, 1 by physics and 2 on legs.
     pub fn movement_type(&self) -> i8 {
-        (self.movement != Movement::None).into()
+        i8::from(self.movement != Movement::None) + i8::from(self.is_walker())
     }
 }
 

@@ -32,7 +32,7 @@ fn mistakes_are_explained() {
     assert!(said("aShowHUDMessage(\"Hi)").contains("closing quote"));
     assert!(said("aSetWaypoint(1.5)").contains("expected an integer"));
     assert!(error("adit-dallas 2").contains("version 1"));
-    assert!(warnings(&at_start("aendlevel()"))[0].ends_with("is it aEndLevel?"));
+    assert!(warnings(&at_start("aendlevel()"))[0].ends_with("mean \"aEndLevel\"?"));
     assert!(warnings(&at_start("aObjDelete(IT)"))[0].contains("has no IT"));
 }
 

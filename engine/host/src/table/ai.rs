@@ -1,136 +1,150 @@
-//! The AI's functions. The engine has errands, which are the goals that send an object somewhere.
+//! Orders for an AI, and questions to it.
 
+use adit_formats::table::AiType;
 use adit_level::{Handle, Location};
 use adit_script::NONE;
-use adit_world::{Destination, ERRAND_SLOTS, Errand, ErrandFlags, Joint, Task};
+use adit_world::{AiGoal, AiGoalFlags, Destination, Enabler, Joint, Task};
 use glam::Vec3;
 
-use super::access::{Failure, exchange, found};
-use crate::host::{Host, index};
-use crate::numbers::{AiGoalValue, AiValue};
-use crate::pointer::Ptr;
+use crate::host::Host;
+use crate::pointer::{Plain, Ptr};
 
-const GET_TO_OBJECT: i32 = 0x4;
-const ATTACH: i32 = 0x8;
-const SET_DOWN: i32 = 0x100;
-const FOLLOW_PATH: i32 = 0x4000;
-const GET_TO_POINT: i32 = 0x10_0000;
-/// The goal flag that makes the object the child of an attachment, rather than the parent.
-const LANDS: u32 = 0x400_0000;
-const DISABLED: u32 = 0x4000;
+mod goal_type {
+    pub(super) const GET_TO_OBJECT: u32 = 0x4;
+    pub(super) const ATTACH: u32 = 0x8;
+    pub(super) const FIRE: u32 = 0x10;
+    pub(super) const MELEE: u32 = 0x20;
+    pub(super) const WANDER: u32 = 0x40;
+    pub(super) const SET_DOWN: u32 = 0x100;
+    pub(super) const GUARD_AREA: u32 = 0x400;
+    pub(super) const DODGE: u32 = 0x2000;
+    pub(super) const FOLLOW_PATH: u32 = 0x4000;
+    pub(super) const ANIMATE: u32 = 0x8000;
+    pub(super) const SCRIPTED: u32 = 0x1_0000;
+    pub(super) const TAKE_STATION: u32 = 0x4_0000;
+    pub(super) const KEEP_RANGE: u32 = 0x8_0000;
+    pub(super) const GET_TO_POINT: u32 = 0x10_0000;
+    pub(super) const ANIMATE_MELEE: u32 = 0x20_0000;
+    pub(super) const KEEP_CLEAR: u32 = 0x40_0000;
+    /// The game gives these a slot, but never got them to do anything.
+    pub(super) const UNFINISHED: [u32; 6] = [0x1, 0x2, 0x80, 0x200, 0x1000, 0x2_0000];
+}
 
 entries! { host;
     22 AI_GoalFollowPathSimple(
-        object: Handle, path: usize, id: i32, flags: u32, slot: usize
+        object: Handle, path: usize, id: i32, flags: u32, level: usize
     ) -> Option<usize> = None => {
-        let task = Task::Path { path, first: 0, last: usize::MAX, next: None };
-        let errand = Errand::new(task, id, ErrandFlags::from_bits_retain(flags));
-        host.cx.world.give_errand(object, slot, errand).then_some(slot)
+        let goal = AiGoal::new(Task::path(path), id, AiGoalFlags::from_bits_retain(flags));
+        host.cx.world.add_goal(object, level, goal)
     };
-    23 AI_PowerSwitch(object: Handle, on: bool) -> bool = false =>
-        host.object_mut(object).map(|found| found.ai.powered = on).is_some();
-    24 AI_TurnTowardsVectors() -> bool = true => host.unserved("AI_TurnTowardsVectors")?;
-    25 AI_SetType() => host.unserved("AI_SetType")?;
-    26 AI_FindHidePos(
-        _hider: Handle, _seeker: Handle, _seconds: f32, room: Ptr<i32>
-    ) -> Vec3 = Vec3::ZERO => {
-        room.set(NONE);
-        host.unserved("AI_FindHidePos")?
-    };
-    27 AI_GoalAddEnabler() -> i32 = NONE => host.unserved("AI_GoalAddEnabler")?;
     28 AI_AddGoal(
-        object: Handle, kind: i32, slot: usize, _influence: f32, id: i32, flags: u32
+        object: Handle, kind: u32, level: Option<usize>, influence: f32, id: i32, flags: u32
     ) -> Option<usize> = None => {
-        let task = host.task(object, kind, flags)?;
-        let errand = Errand::new(task, id, ErrandFlags::from_bits_retain(flags));
-        host.cx.world.give_errand(object, slot, errand).then_some(slot)
+        let flags = AiGoalFlags::from_bits_retain(flags);
+        let mut goal = AiGoal::new(host.task(object, kind, flags)?, id, flags);
+        goal.influence = influence;
+        host.cx.world.add_goal(object, level?, goal)
     };
-    29 AI_ClearGoal(object: Handle, slot: Option<usize>) => host.object_mut(object)?.ai.cancel(slot);
-    30 AI_Value(object: Handle, op: i8, selector: i8, value: Ptr) =>
-        host.access((op, selector, value), |host, access, selector| {
-            let ai = &mut found(host.object_mut(object))?.ai;
-            match selector {
-                AiValue::F_MAX_SPEED => access.field(&mut ai.max_speed),
-                AiValue::F_MAX_DELTA_SPEED => access.field(&mut ai.acceleration),
-                AiValue::F_MAX_TURN_RATE => access.field(&mut ai.turn_rate),
-                AiValue::I_FLAGS => exchange!(bits access, flags = if ai.powered { 0 } else { DISABLED } =>
-                    ai.powered = flags & DISABLED == 0),
-                AiValue::I_TARGET_HANDLE => access.get_only(NONE).and(Err(Failure::Unserved)),
-                _ => Err(Failure::Unserved),
-            }
-        })?;
-    32 AI_GetRoomPathPoint(room: usize) -> Vec3 = Vec3::ZERO =>
-        host.cx.world.level().rooms.get(room)?.path_point;
+    27 AI_GoalAddEnabler(
+        object: Handle, slot: usize, kind: i32, _share: f32, _interval: f32, value: Ptr<u32>
+    ) -> Option<usize> = None => {
+        const SCRIPTED: i32 = 8;
+        let bits = if kind == SCRIPTED { 0 } else { value.get()? };
+        host.goal(object, slot)?.add_enabler(Enabler::numbered(kind, bits)?)
+    };
+    29 AI_ClearGoal(object: Handle, slot: Option<usize>) =>
+        host.cx.world.ai_mut(object)?.cancel(slot);
     35 AI_SetGoalFlags(object: Handle, slot: usize, flags: u32, on: bool) -> bool = false => {
-        host.errand(object, slot)?.flags.set(ErrandFlags::from_bits_retain(flags), on);
+        host.goal(object, slot)?.flags.set(AiGoalFlags::from_bits_retain(flags), on);
         true
     };
     36 AI_SetGoalCircleDist(object: Handle, slot: usize, distance: f32) =>
-        host.errand(object, slot)?.arrival_distance = distance;
-    83 AI_IsObjFriend() -> bool = false => host.unserved("AI_IsObjFriend")?;
-    84 AI_IsObjEnemy() -> bool = false => host.unserved("AI_IsObjEnemy")?;
-    85 AI_GoalValue(object: Handle, slot: i8, op: i8, selector: i8, value: Ptr) -> bool = false =>
-        host.access((op, selector, value), |host, access, selector| {
-            let errand = found(host.errand(object, index(slot)));
-            match selector {
-                AiGoalValue::B_USED => access.get(errand.is_ok()),
-                AiGoalValue::F_CIRCLE_DIST => access.field(&mut errand?.arrival_distance),
-                _ => errand.and(Err(Failure::Unserved)),
-            }
-        }).is_some();
-    87 AI_GetCurGoalIndex(object: Handle) -> Option<usize> = None => {
-        let ai = &host.object(object)?.ai;
-        (0..ERRAND_SLOTS).rfind(|slot| ai.errand(*slot).is_some())
+        host.goal(object, slot)?.arrival_distance = distance;
+    87 AI_GetCurGoalIndex(object: Handle) -> Option<usize> = None =>
+        host.cx.world.ai(object)?.current_goal();
+
+    23 AI_PowerSwitch(object: Handle, on: bool) -> bool = false => {
+        host.cx.world.power_ai(object, on);
+        host.cx.world.ai(object).is_some()
     };
-    118 AI_IsDestReachable(object: Handle, room: usize) -> bool = false =>
-        host.cx.world.route(object, Destination::Room(room))?.is_open();
+    24 AI_TurnTowardsVectors(object: Handle, forward: Ptr<Vec3>, up: Ptr<Vec3>) -> bool = false =>
+        host.cx.world.turn_ai_towards(object, forward.get()?, up.get().unwrap_or(Vec3::Y))?;
+    25 AI_SetType(object: Handle, kind: i32) =>
+        host.cx.world.set_ai_type(object, AiType(kind.try_into().ok()?))?;
+    26 AI_FindHidePos(
+        hider: Handle, seeker: Handle, _seconds: f32, room: Ptr<i32>
+    ) -> Vec3 = Vec3::ZERO => {
+        let found = host.cx.world.find_hiding_place(hider, seeker);
+        room.set(found.map_or(NONE, |(_, room)| room as i32));
+        found?.0
+    };
+    32 AI_GetRoomPathPoint(room: usize) -> Vec3 = Vec3::ZERO =>
+        host.cx.world.level().rooms.get(room)?.path_point;
+    33 AI_FindEnergyCenter(seeker: Handle) -> Option<usize> = None =>
+        host.cx.world.find_energy_center(seeker);
+    34 AI_GetDistToObj(object: Handle, other: Handle) -> f32 = 0.0 =>
+        host.cx.world.distance_by_boa(object, other)?;
+    83 AI_IsObjFriend(object: Handle, other: Handle) -> bool = false =>
+        host.cx.world.is_friend(object, other);
+    84 AI_IsObjEnemy(object: Handle, other: Handle) -> bool = false =>
+        host.cx.world.is_enemy(object, other);
+    118 AI_IsDestReachable(object: Handle, room: Location) -> bool = false =>
+        host.cx.world.level().has_location(room) && host.cx.world.can_reach(object, room);
     119 AI_IsObjReachable(object: Handle, target: Handle) -> bool = false =>
-        host.cx.world.route(object, Destination::Object(target))?.is_open();
+        host.cx.world.can_reach(object, host.object(target)?.location());
 }
 
 impl Host<'_> {
-    fn errand(&mut self, object: Handle, slot: usize) -> Option<&mut Errand> {
-        self.object_mut(object)?.ai.errand_mut(slot)
+    pub(super) fn goal(&mut self, object: Handle, slot: usize) -> Option<&mut AiGoal> {
+        self.cx.world.ai_mut(object)?.goal_mut(slot)
     }
 
-    /// Takes the variable arguments of a goal.
-    fn task(&mut self, object: Handle, kind: i32, flags: u32) -> Option<Task> {
+    /// Takes the variable arguments of a goal. One that needs no slot is carried out at once.
+    fn task(&mut self, object: Handle, kind: u32, flags: AiGoalFlags) -> Option<Task> {
+        use goal_type::*;
         Some(match kind {
             GET_TO_OBJECT => Task::GoTo(Destination::Object(self.next()?)),
             GET_TO_POINT => {
-                let (point, room): (Ptr<Vec3>, Location) = (self.next()?, self.next()?);
-                Task::GoTo(Destination::Point(point.get()?, room))
+                self.place().map(|(at, room)| Task::GoTo(Destination::Point(at, room)))?
             }
+            GUARD_AREA => self.place().map(|(at, room)| Task::Guard(at, room))?,
             FOLLOW_PATH => {
-                let path = self.next()?;
-                let [first, last, next] =
-                    [(); 3].map(|()| self.next::<Option<usize>>()??.checked_sub(1));
-                Task::Path {
-                    path,
-                    first: first.unwrap_or(0),
-                    last: last.unwrap_or(usize::MAX),
-                    next,
-                }
+                Task::numbered_path(self.next()?, [self.next()?, self.next()?, self.next()?])
             }
             ATTACH | SET_DOWN => {
-                let (target, point, plug) = (self.next()?, self.next()?, self.next()?);
-                let (share, is_aligned, is_by_radius): (f64, bool, bool) =
-                    (self.next()?, self.next()?, self.next()?);
-                let joint = match (is_by_radius, is_aligned) {
-                    (true, _) => Joint::Radius(share as f32),
-                    (_, true) => Joint::Aligned(plug),
+                let (other, point, plug) = (self.next()?, self.next()?, self.next()?);
+                let joint = match (self.next::<f64>()?, self.next()?, self.next()?) {
+                    (share, _, true) => Joint::Radius(f32::decode(share as f32)),
+                    (_, true, _) => Joint::Aligned(plug),
                     _ => Joint::Free(plug),
                 };
-                let (parent, child) = match kind {
-                    SET_DOWN => {
-                        (target, (0..32).find_map(|at| self.cx.world.attached_child(object, at))?)
-                    }
-                    _ if flags & LANDS != 0 => (target, object),
-                    _ => (object, target),
-                };
-                Task::Dock { target, parent, point, child, joint }
+                match kind {
+                    ATTACH => self.cx.world.docking(object, other, point, joint, flags),
+                    _ => self.cx.world.setting_down(object, other, point, joint),
+                }
             }
-            _ => return self.unserved(&format!("AI_AddGoal for goals of type {kind:#x}")),
+            MELEE => Task::Melee,
+            WANDER => Task::Wander(None),
+            SCRIPTED => Task::Scripted,
+            DODGE => Task::Dodge(self.next()?),
+            KEEP_RANGE => Task::KeepRange(self.next()?),
+            KEEP_CLEAR => Task::KeepClear(self.next()?),
+            TAKE_STATION => Task::TakeStation(self.next()?, self.next()?),
+            FIRE => {
+                let battery = self.next()?;
+                self.cx.world.order_fire(object, battery).and(None)?
+            }
+            ANIMATE | ANIMATE_MELEE => {
+                let number = self.next()?;
+                self.cx.world.request_animation(object, number).and(None)?
+            }
+            _ if UNFINISHED.contains(&kind) => Task::Unfinished(kind),
+            _ => return None,
         })
+    }
+
+    fn place(&mut self) -> Option<(Vec3, Location)> {
+        let (point, room): (Ptr<Vec3>, Location) = (self.next()?, self.next()?);
+        point.get().zip(self.cx.world.level().has_location(room).then_some(room))
     }
 }

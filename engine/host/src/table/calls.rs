@@ -107,6 +107,7 @@ operations! { fn objects(host, fields);
     OBJECT_FLAGS(objhandle, flags) => host.set_object_flags(objhandle, flags);
     OBJECT_MOVEMENT_TYPE(objhandle, movement_type) =>
         host.cx.world.set_movement_type(objhandle, movement_type.into());
+    OBJECT_CONTROL_TYPE(objhandle, control_type) => host.set_control_type(objhandle, control_type);
     OBJECT_CREATION_TIME(objhandle, creation_time) =>
         host.cx.world.set_creation_time(objhandle, creation_time);
     OBJECT_PHYSICS_FLAGS(objhandle, physics_flags) =>

@@ -28,6 +28,7 @@ macro_rules! entries {
 
 mod access;
 mod ai;
+mod ai_values;
 mod bridge;
 mod calls;
 mod cut_scenes;
@@ -66,6 +67,7 @@ struct Entry {
 static TABLE: [&Entry; BRIDGE.end] = {
     let parts = [
         ai::ENTRIES,
+        ai_values::ENTRIES,
         bridge::ENTRIES,
         calls::ENTRIES,
         cut_scenes::ENTRIES,

@@ -2,27 +2,26 @@
 
 use adit_level::{Handle, ObjectType};
 use adit_script::NONE;
-use adit_world::{Gear, MOST_OBJECTS, Object, PhysicsFlags, Pose, SHOT};
+use adit_world::{Gear, Object, PhysicsFlags, Pose, SHOT};
 
 use super::access::{Access, Failure, Outcome, exchange, found};
 use crate::host::Host;
-use crate::numbers::{BatteryValue, ObjectValue, PlayerValue};
+use crate::numbers::{ObjectValue, PlayerValue};
 use crate::pointer::Ptr;
 
 /// The smallest buffer that scripts keep an object's name in.
 const NAME_SIZE: usize = 20;
 const GUIDE_BOT_NAME_SIZE: usize = 32;
+const AI_CONTROL: i8 = 1;
+/// The longest list of objects that rays are to pass through.
+const MOST_UNSEEN: usize = 100;
 const FIRST_SECONDARY: usize = 10;
 const MOST_SHIP_SHIELDS: f32 = 200.0;
 
 entries! { host;
-    59 Obj_WBValue(object: Handle, battery: i8, op: i8, selector: i8, value: Ptr, gun: i8) =>
+    61 Obj_Value(object: Handle, op: i8, selector: i8, value: Ptr, part: usize) =>
         host.access((op, selector, value), |host, access, selector| {
-            host.battery_value(access, selector, object, battery, gun)
-        })?;
-    61 Obj_Value(object: Handle, op: i8, selector: i8, value: Ptr, _part: usize) =>
-        host.access((op, selector, value), |host, access, selector| {
-            host.object_value(access, selector, object)
+            host.object_value(access, selector, object, part)
         })?;
     69 Player_Value(player: Option<Handle>, op: i8, selector: i8, value: Ptr, part: usize) =>
         host.access((op, selector, value), |host, access, selector| {
@@ -41,7 +40,6 @@ mod flag {
 }
 
 pub(super) fn control_type(object: &Object) -> i8 {
-    const AI: i8 = 1;
     const FLYING: i8 = 4;
     const WEAPON: i8 = 9;
     const POWERUP: i8 = 13;
@@ -50,7 +48,7 @@ pub(super) fn control_type(object: &Object) -> i8 {
         _ if object.is_dying() => DYING,
         ObjectType::PLAYER => FLYING,
         SHOT => WEAPON,
-        _ if object.has_ai() => AI,
+        _ if object.ai.in_control => AI_CONTROL,
         ObjectType::POWERUP => POWERUP,
         _ => 0,
     }
@@ -88,14 +86,32 @@ impl Host<'_> {
         Some(())
     }
 
-    fn object_value(&mut self, access: Access, selector: ObjectValue, it: Handle) -> Outcome {
+    /// Gives an object to its AI or takes it away, unless it is dying.
+    pub(super) fn set_control_type(&mut self, it: Handle, number: i8) -> Option<()> {
+        if number == control_type(self.object(it).filter(|object| !object.is_dying())?) {
+            return None;
+        }
+        match (self.cx.world.ai_mut(it), number) {
+            (Some(ai), 0 | AI_CONTROL) => ai.in_control = number == AI_CONTROL,
+            _ => self.unserved(&format!("the control type {number} for such an object"))?,
+        }
+        Some(())
+    }
+
+    fn object_value(
+        &mut self,
+        access: Access,
+        selector: ObjectValue,
+        it: Handle,
+        part: usize,
+    ) -> Outcome {
         use ObjectValue::*;
         if selector == I_TYPE && access.is_get() {
             let known = self.cx.world.apparent_type(it);
             return access.get(known.map_or(self.home.no_type, |known| known.0.into()));
         }
         if selector == PI_HACK_FVI_IGNORE_LIST && !access.is_get() {
-            let list = access.value.cast::<Option<Handle>>().elements().take(MOST_OBJECTS);
+            let list = access.value.cast::<Option<Handle>>().elements().take(MOST_UNSEEN);
             self.home.common.unseen.replace(list.map_while(|handle| handle.get()?).collect());
             return Ok(());
         }
@@ -112,7 +128,26 @@ impl Host<'_> {
             I_ROOMNUM => exchange!(access, room = here => self.cx.world.teleport(it, pose, room)),
             I_FLAGS => exchange!(bits access, flags = self.object_flags(its) =>
                 self.set_object_flags(it, flags)),
-            C_CONTROL_TYPE => access.get_only(control_type(its)),
+            C_CONTROL_TYPE => {
+                exchange!(access, to = control_type(its) => self.set_control_type(it, to))
+            }
+            F_ANIM_START | F_ANIM_END | F_ANIM_TIME => {
+                let number = found(part.try_into().ok())?;
+                let mut range = found(self.cx.world.animation_range(it, number))?;
+                match selector {
+                    F_ANIM_START => {
+                        exchange!(access, to = f32::from(range.first) => range.first = to as i16)
+                    }
+                    F_ANIM_END => {
+                        exchange!(access, to = f32::from(range.last) => range.last = to as i16)
+                    }
+                    _ => access.field(&mut range.seconds),
+                }?;
+                if !access.is_get() {
+                    *found(self.cx.world.animation_range_mut(it, number))? = range;
+                }
+                Ok(())
+            }
             C_MOVEMENT_TYPE => exchange!(access, kind = its.movement_type() =>
                 self.cx.world.set_movement_type(it, kind.into())),
             F_CREATION_TIME => exchange!(access, time = its.creation_time() =>
@@ -170,6 +205,7 @@ impl Host<'_> {
                     flags.iter().map(|(bit, is_set)| bit * u32::from(*is_set)).sum::<u32>(),
                 )
             }
+            I_BUDDY_HANDLE => access.get(world.guide_bot()),
             I_WEAPON => {
                 let rounds = *found(player.ammo.get(slot))? as i32;
                 let held = if slot < FIRST_SECONDARY { player.holds(slot).into() } else { rounds };
@@ -180,29 +216,6 @@ impl Host<'_> {
                 exchange!(access, count = *ammo as i32 => *ammo = count.max(0) as f32)
             }
             I_STRIP_WEAPONS => found((!access.is_get()).then(|| player.strip())),
-            _ => Err(Failure::Unserved),
-        }
-    }
-
-    fn battery_value(
-        &mut self,
-        access: Access,
-        selector: BatteryValue,
-        object: Handle,
-        battery: i8,
-        gun: i8,
-    ) -> Outcome {
-        let world = &*self.cx.world;
-        let model = world.data().object_model(found(self.object(object))?.kind_name());
-        let batteries = model.as_ref().map_or(&[][..], |model| &model.batteries);
-        let guns = || found(batteries.get(battery as usize)).map(|battery| &battery.guns);
-        match selector {
-            BatteryValue::C_NUM_WBS => access.get(batteries.len() as u8),
-            BatteryValue::C_NUM_GUNPTS => access.get(guns()?.len() as u8),
-            BatteryValue::V_GUNPT_POS => {
-                let gun = *found(guns()?.get(gun as usize))?;
-                access.get(found(world.gun(object, gun))?.0)
-            }
             _ => Err(Failure::Unserved),
         }
     }

@@ -1,5 +1,6 @@
 //! Making, joining, animating and ending objects.
 
+use adit_dallas::Type;
 use adit_level::{Handle, Location, ObjectType};
 use adit_script::NONE;
 use adit_world::{Animation, Death, DeathFlags, Joint, Object, Pose, SHOT};
@@ -67,11 +68,12 @@ entries! { host;
         Some(made)
     };
     70 Obj_SetCustomAnim(
-        object: Handle, first: f32, last: f32, seconds: f32, flags: u8, sound: i32, _next: i8
+        object: Handle, first: f32, last: f32, seconds: f32, flags: u8, sound: i32, next: i8
     ) => {
         let animation = Animation { first, last, seconds, looping: flags & LOOPS != 0 };
-        host.cx.world.animate(object, animation, flags & AT_ONCE != 0);
-        host.play(sound, Some(object), 1.0);
+        let sound = host.cx.name_of(Type::Sound, sound).unwrap_or_default();
+        let (at_once, next) = (flags & AT_ONCE != 0, next.try_into().ok());
+        host.cx.world.play_animation(object, animation, at_once, next, &sound)?
     };
     72 Obj_Ghost(object: Handle, on: bool) => host.cx.world.set_ghost(object, on);
     73 Obj_Burning(object: Handle, seconds: f32, rate: f32) =>

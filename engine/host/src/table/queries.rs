@@ -1,8 +1,9 @@
 //! Rays, and searches for objects.
 
+use adit_bytes::text::same;
 use adit_level::{Handle, Location, ObjectType};
 use adit_script::NONE;
-use adit_world::{Destination, Object, Probe, ProbeFlags, Surface};
+use adit_world::{Object, Probe, ProbeFlags, SHOT, Surface};
 use glam::Vec3;
 
 use crate::host::Host;
@@ -29,54 +30,44 @@ entries! { host;
     31 AI_FindObjOfType(
         seeker: Handle, object_type: i32, id: i32, skips_own_room: bool, parent: Option<Handle>
     ) -> Option<Handle> = None => {
-        let from = host.object(seeker)?.position();
-        let others = host.others_of(seeker, (object_type, id), skips_own_room, parent)?;
-        let distance = |object: &Object| object.position().distance(from);
-        others.into_iter().min_by(|a, b| distance(a).total_cmp(&distance(b))).map(Object::handle)
+        let (wanted, here) = (ObjectType(object_type.try_into().ok()?), host.object(seeker)?.location());
+        let kind = if id == NONE { None } else { host.cx.kind_name(wanted, id) };
+        let kind = kind.filter(|_| wanted != ObjectType::PLAYER);
+        host.cx.world.find_reachable(seeker, |object| {
+            object.is_sought_as(wanted)
+                && kind.as_ref().map_or(id <= 0, |kind| same(kind, object.kind_name()))
+                && !(skips_own_room && object.location() == here)
+                && (parent.is_none() || object.parent == parent)
+        })
     };
     116 Obj_MakeListOfType(
         seeker: Handle, object_type: i32, id: i32, skips_own_room: bool, parent: Option<Handle>,
         most: i32, list: Ptr<Handle>
     ) -> i32 = NONE =>
         fill(list, most, host.others_of(seeker, (object_type, id), skips_own_room, parent)?);
-    33 AI_FindEnergyCenter(seeker: Handle) -> Option<usize> = None => {
-        let world = &*host.cx.world;
-        let rooms = world.level().rooms.iter().map(|(number, _)| number);
-        let centres = rooms.filter(|room| world.room(*room).is_some_and(|room| room.refuels));
-        let routes =
-            centres.filter_map(|room| Some((room, world.route(seeker, Destination::Room(room))?)));
-        let nearest = routes.min_by_key(|(_, route)| (!route.is_open(), route.rooms().len()));
-        nearest.map(|(room, _)| room)
-    };
-    34 AI_GetDistToObj(object: Handle, other: Handle) -> f32 = 0.0 =>
-        host.object(object)?.position().distance(host.object(other)?.position());
     86 AI_GetNearbyObjs(
         centre: Ptr<Vec3>, room: Location, radius: f32, list: Ptr<Handle>, most: i32,
-        only_lightmapped: bool, only_players_and_ais: bool, _with_intangible: bool,
+        only_lightmapped: bool, only_players_and_ais: bool, with_intangible: bool,
         stops_at_doors: bool
     ) -> i32 = 0 => {
         let (world, centre) = (&*host.cx.world, centre.get()?);
         let is_lightmapped = |object: &Object| {
             object.placed().is_some_and(|placed| world.level().objects[placed].lightmaps.is_some())
         };
-        let is_behind_door = |object: &Object| {
-            let mut probe = Probe::sight(centre, room, object.position());
-            probe.flags |= ProbeFlags::SKIP_WALLS | ProbeFlags::SKIP_GROUND;
-            probe.ignore = Some(object.handle());
-            world.cast(&probe).is_some()
-        };
-        let near = world.objects_near(centre, radius).filter(|object| {
-            let kind = object.object_type();
-            let is_ship = kind == ObjectType::PLAYER;
-            let has_ai = object.has_ai() || kind == ObjectType::ROBOT;
-            (kind.is_generic() || is_ship || matches!(kind, ObjectType::DOOR | adit_world::SHOT))
-                && object.is_present()
+        let is_wanted = |object: &Object| {
+            let is_actor = object.ai.in_control || object.object_type() == ObjectType::PLAYER;
+            !object.hidden
                 && (!only_lightmapped || is_lightmapped(object))
-                && (!only_players_and_ais || is_ship || has_ai)
-                && !(stops_at_doors && is_behind_door(object))
-        });
-        fill(list, most, near)
+                && (!only_players_and_ais || is_actor)
+                && (with_intangible || is_solid(object.object_type()))
+        };
+        let near = world.nearby(centre, room, radius, most.try_into().ok()?, !stops_at_doors, is_wanted);
+        fill(list, most, near.into_iter().filter_map(|handle| world.object(handle)))
     };
+}
+
+fn is_solid(object_type: ObjectType) -> bool {
+    object_type.is_generic() || matches!(object_type, ObjectType::PLAYER | ObjectType::DOOR | SHOT)
 }
 
 /// Writes at most `most` handles, and says how many.

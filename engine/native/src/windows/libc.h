@@ -2,6 +2,7 @@
  * IMPORT is taken from msvcrt.dll. */
 #ifndef ADIT_LIBC_H
 #define ADIT_LIBC_H
+#pragma GCC system_header
 
 #include <stdarg.h>
 #include <stddef.h>

@@ -2,6 +2,7 @@
 #![cfg(all(target_arch = "x86_64", unix))]
 
 mod building;
+mod every_entry;
 mod interface;
 mod loading;
 mod random;

@@ -88,7 +88,7 @@ static void read_objects(void) {
       2, id, hall, &place, NULL, box, &speed);
   about(made), get(41), get(52), AT(&m, 68, int) = 2, AT(&m, 72, int) = id, get(65);
   CHECK(AT(&m, 112, vec).y == 1 && AT(&m, OBJECT, int) == box && AT(&m, 588, int) == 2);
-  CHECK(HOST(31, int, int, int, int, bool, int)(player, 2, -1, false, -1) == made);
+  CHECK(HOST(31, int, int, int, int, bool, int)(made, 11, -1, false, -1) == box);
   CHECK(HOST(15, int, int, char, int, char, uint8_t)(guard, 0, made, 0, 1));
   CHECK(HOST(14, int, int, char)(guard, 0) == made && HOST(12, int, int)(made) == guard);
 
@@ -134,7 +134,7 @@ static void give_goals(void) {
   CHECK(add(guard, 0x4000, 3, 1, 77, 0, FIND(112, "Beat"), 1, 2, 1) == 3);
   CHECK(add(box, 0x100000, 0, 1, 78, 0, &corner, hall) == 0);
   CHECK(add(FIND(99, "Pet"), 8, 1, 1, 79, 0, guard, 2, 5, 0.75, 0, 1) == 1);
-  CHECK(add(guard, 0x20, 4, 1, 0, 0) == -1 && HOST(87, char, int)(guard) == 3);
+  CHECK(add(guard, 0x800, 4, 1, 0, 0) == -1 && HOST(87, char, int)(guard) == 3);
 }
 
 static void start_timers(void) {
@@ -212,11 +212,10 @@ static void try_everything(void) {
 
 static void ask_for_what_is_lacking(void) {
   for (int i = 0; i < 3; i++) {
-    int room = 0, target = 0;
-    const vec place = HOST(26, vec, int, int, float, int *)(guard, player, 1, &room);
-    HOST(30, void, int, char, char, void *)(guard, GET, 19, &target);
-    about(player), get(211);
-    CHECK(room == -1 && place.z == 0 && target == -1 && AT(&m, 588, int) == 0);
+    int texture = 7;
+    value(62, 0, GET, 13, &texture, 0);
+    about(guard), call(31);
+    CHECK(texture == 7);
   }
 }
 

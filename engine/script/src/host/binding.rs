@@ -182,6 +182,9 @@ impl Context<'_> {
         if let Some(wanted) = &wanted {
             if let Some((name, module)) = self.game_module_for(wanted) {
                 chain.extend(self.kind_instance(&module, wanted, false));
+                if !chain.is_empty() && self.world.guide_bot() == Some(handle) {
+                    self.world.hand_over_guide();
+                }
                 game_module = Some(name);
             }
             chain.extend(level_module.as_ref().and_then(|m| self.kind_instance(m, wanted, true)));
