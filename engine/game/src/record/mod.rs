@@ -126,7 +126,11 @@ impl Recorder {
         let mut records = Vec::new();
         self.objects.changes(world, happenings, &mut self.snapshot.names, &mut records);
         records.extend(events);
-        if std::mem::replace(&mut self.camera, world.cut_scene_camera()) != self.camera {
+        let earlier = std::mem::replace(&mut self.camera, world.cut_scene_camera());
+        if earlier != self.camera {
+            // A camera outlasts its cut-scene by a step, and only its going ends one in a demo.
+            let lingering = earlier.filter(|&camera| world.object(camera).is_some());
+            records.extend(lingering.map(|camera| Record::Delete { slot: slot(camera) }));
             let cinematic = film::remainder(world).map(|it| Some(Box::new(it)));
             records.extend(cinematic.map(|cinematic| Record::Cinematic { cinematic }));
         }

@@ -107,7 +107,10 @@ fn fog_plays_back_on_or_off_as_it_was_when_its_depth_changed() {
 
 #[test]
 fn messages_shots_and_their_sounds_come_back() {
-    let at_rest = built_in();
+    let (plain, mut settings) = (built_in(), adit_world::Settings::default());
+    let ship = &plain.data().pages().ships[0];
+    settings.ship = Some(ship.name.clone());
+    let at_rest = World::new(plain.level().clone(), plain.data().clone(), &settings).unwrap();
     let (demo, scenes) = record(&mut at_rest.clone(), 400, |world, step| {
         let mut controls = Controls::default();
         controls.primary = step == 30;
@@ -118,7 +121,8 @@ fn messages_shots_and_their_sounds_come_back() {
     });
     let mut replay = Replay::new(&demo, at_rest);
     replay.seek_frame(29);
-    assert_eq!(replay.next_sounds().len(), 1);
+    let is_gun = |sound: &&adit_world::Sound| *sound.name == *ship.slots[0].battery.sounds[0];
+    assert_eq!(replay.next_sounds().iter().filter(is_gun).count(), 1);
     let drawn = |scene: &Scene| scene.objects.len() + scene.beams.len();
     for (frame, lines) in [(32, vec!["Fire!"]), (400, vec![])] {
         replay.seek_frame(frame);

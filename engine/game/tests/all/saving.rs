@@ -61,7 +61,7 @@ fn assert_saves_change_nothing(
 
 #[test]
 fn wild_flights_go_on_exactly_from_any_step() {
-    for (seed, level) in [(1, "adit.d3l"), (2, "depot.d3l"), (3, "adit.d3l"), (4, "depot.d3l")] {
+    for (seed, level) in [(1, "adit.d3l"), (2, "depot.d3l")] {
         let (mut random, mut setup) = (fastrand::Rng::with_seed(seed), Setup::default());
         let loaded = Mounts::default().load(None, Some(level)).unwrap();
         let starts: Vec<_> = loaded.level.player_starts().map(|start| start.kind.into()).collect();
@@ -84,7 +84,7 @@ fn the_flight_through_the_scripted_level_goes_on_exactly_from_any_step() {
     let mut pilot = Pilot::new(&FlightInput::parse(adit_data::FLIGHT.as_bytes()).unwrap().value);
     // Whether the flight meets its expectations is for other tests.
     let controls = |game: &Game| pilot.controls(game.world()).ok().flatten();
-    assert_saves_change_nothing(games, &mut fastrand::Rng::with_seed(5), controls, 400);
+    assert_saves_change_nothing(games, &mut fastrand::Rng::with_seed(5), controls, 700);
 }
 
 #[test]

@@ -2,6 +2,7 @@
 
 use std::rc::Rc;
 
+use adit_formats::table::WeaponFlags;
 use adit_level::{Handle, Location, ObjectType};
 use glam::Vec3;
 
@@ -90,6 +91,10 @@ impl Stage {
     ) {
         let direction = direction.try_normalize().filter(|_| is_sane(muzzle));
         let shot = direction.and_then(|way| self.world.launch(shooter, weapon, muzzle, way));
+        let sprays = self.world.weapon_page(weapon).flags.contains(WeaponFlags::SPRAY);
+        if let Some(way) = direction.filter(|_| sprays) {
+            self.world.show_spray(shooter, weapon, muzzle, way);
+        }
         self.held.extend(shot.filter(|_| held));
     }
 
