@@ -16,6 +16,7 @@ use super::LazyGpu;
 use super::shot::{Shot, Viewpoint, camera_at};
 use crate::source::Mounts;
 
+const USUAL_SHIP: &str = "Pyro-GL";
 const BACKGROUND: Vec3 = Vec3::new(0.07, 0.08, 0.1);
 /// The default view is from ahead, to one side and above: heading and pitch.
 const THREE_QUARTERS: (f32, f32) = (215.0, 25.0);
@@ -70,8 +71,15 @@ impl ModelView {
 
     /// The model of the ship, object, door or weapon page with this name, if there is one.
     pub(super) fn of_page(gpu: &LazyGpu, data: &Arc<GameData>, name: &str) -> Result<Option<Self>> {
+        let stand_in = || {
+            let is_usual = adit_bytes::text::same(name, USUAL_SHIP);
+            let page = data.pages().ships.first().filter(|_| is_usual)?;
+            log::info!("{} stands in for the {USUAL_SHIP}; --game DIR mounts that", page.name);
+            Some(page)
+        };
+        let ship = data.ship(name).or_else(stand_in);
         let pages = [
-            data.ship(name).map(|page| (Look::Ship(name.into()), &page.model)),
+            ship.map(|page| (Look::Ship(page.name.as_str().into()), &page.model)),
             data.generic(name).map(|page| (Look::Generic(name.into()), &page.model)),
             data.door(name).map(|page| (Look::Door(name.into()), &page.model)),
             data.weapon(name).map(|page| (Look::Weapon(name.into()), &page.look)),

@@ -344,7 +344,9 @@ impl Viewer {
             let notice = self.notice.as_ref().map(|(text, _)| text.as_str());
             if let Some(text) = notice.or(paused.then_some("Paused")) {
                 let lines = wrap(text, NOTICE_COLUMNS).join("\n");
-                overlay.extend(panel(Anchor::Bottom, NOTICE_OFFSET, NOTICE_SIZE, lines));
+                // A cut-scene's lower bar belongs to its caption.
+                let lift = if scene.film.letterbox { 2.0 } else { 1.0 };
+                overlay.extend(panel(Anchor::Bottom, NOTICE_OFFSET * lift, NOTICE_SIZE, lines));
             }
         }
         if self.shows_help {
