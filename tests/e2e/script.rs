@@ -173,3 +173,21 @@ fn every_named_object_of_a_real_level_gets_its_script() {
     assert!(!named.is_empty());
     assert_eq!(trace.matches(": DESTROY").count(), named.len(), "{trace}");
 }
+
+#[test]
+fn check_tells_partial_functions_and_misspelt_ones() {
+    let scratch = Scratch::new();
+    let body = r#"if qObjCanSeePlayerAdvanced(90, "Eye", 50, 1) then aEndLevl() end"#;
+    scratch.write("a.dallas", format!("adit-dallas 1 script 0 \"\" when level start {body}"));
+    let report = scratch.adit(&["script", "check", "a.dallas", "--json"]).exits(1).json();
+    assert_eq!(report["partial"], json!({"qObjCanSeePlayerAdvanced": 1}));
+    assert!(report["error"].as_str().unwrap().contains("aEndLevel"));
+    scratch.adit(&["script", "gen", "a.dallas", "-o", "a.cpp"]).exits(2);
+}
+
+#[test]
+fn functions_are_listed_with_the_words_of_their_enums() {
+    let listed = Scratch::new().adit(&["script", "functions", "UNLOCK", "--json"]).exits(0).json();
+    assert_eq!(listed[0]["name"], "aDoorLockUnlock");
+    assert_eq!(listed[0]["parameters"][0]["words"], json!(["lock", "unlock"]));
+}

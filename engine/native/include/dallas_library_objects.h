@@ -174,6 +174,7 @@ inline bool qObjIsPlayerOrPlayerWeapon(int it) {
 }
 inline float items_of(int it) ASK_OF(INVEN_SIZE, size)
 inline void aObjectPlayerGiveKey(int player, int it, int number, Text name, int tells) {
+  if (!qObjIsPlayerOrPlayerWeapon(player)) return;
   const float before = items_of(player);
   DO_TO(OBJECT_PLAYER_KEY, m.ithandle = player, m.index = number, copy(m.message, name))
   if (tells && items_of(player) > before) aShowHUDMessageObj(name, player);

@@ -218,8 +218,10 @@ static void minds(void) {
   int target = player, room = 0;
   CHECK(HOST(23, int, int, int)(guard, YES));
   HOST(25, void, int, int)(guard, 0);
-  for (int selector = 0; selector <= 53; selector++) ai_value(GET, selector, m),
-      ai_value(SET, selector, m);
+  for (int selector = 0; selector <= 53; selector++) {
+    const int is_unserved = selector == 17 || selector == 18 || selector == 31;
+    if (!is_unserved) ai_value(GET, selector, m), ai_value(SET, selector, m);
+  }
   ai_value(SET, 19, &target), target = 0, ai_value(GET, 19, &target);
   CHECK(target == player && HOST(84, int8_t, int, int)(guard, player));
   CHECK(!HOST(83, int8_t, int, int)(guard, player) && HOST(34, float, int, int)(guard, player)

@@ -12,7 +12,7 @@ const SOURCE: &str = include_str!("every_entry.c");
 /// Has the module make its calls, and gives the world that they leave.
 fn exercised(mut run: Run) -> Vec<u8> {
     run.command(0);
-    assert_eq!(run.messages(), ["Seen", "Seen", "Posted"]);
+    assert_eq!(run.messages(), ["Homing missile selected", "Seen", "Seen", "Posted"]);
     assert_eq!(run.host.stopped_scripts(), [""; 0]);
     let warnings = run.host.warnings();
     assert!(warnings.len() == 1 && warnings[0].contains("writes note"), "{warnings:?}");

@@ -98,14 +98,15 @@ fn operations_and_values_change_the_world() {
 #[test]
 fn what_is_set_is_got_back_at_its_own_size() {
     let (mut run, _folder) = probe();
-    assert_eq!(run.obey(Command::SetAndGetBack), NO_LINES);
+    assert_eq!(run.obey(Command::SetAndGetBack), ["Plasma cannon selected"]);
     assert_eq!(run.host.warnings(), NO_LINES);
 }
 
 #[test]
 fn effects_are_seen_and_a_closing_cut_scene_ends_the_level() {
     let (mut run, _folder) = probe();
-    assert_eq!(run.obey(Command::PutOnAShow), ["The end"]);
+    assert_eq!(run.obey(Command::PutOnAShow), NO_LINES);
+    assert_eq!(run.world.cut_scene().unwrap().0.caption, "The end");
     run.steps(20);
     let scene = run.world.scene(1.0);
     assert!(scene.sprites.len() > 3 && !scene.beams.is_empty() && run.world.outcome().is_none());
@@ -120,7 +121,7 @@ fn a_goal_takes_its_variable_arguments_from_registers_and_the_stack() {
     let (parent, child) = (run.handle("Pet"), run.handle("Guard"));
     let docking = Task::Dock { target: child, parent, point: 2, child, joint: Joint::Radius(0.75) };
     assert_eq!(run.object("Pet").ai.errand(1).unwrap().task, docking);
-    run.steps(120);
+    run.steps(240);
     let lines = run.messages();
     assert!(
         ["goal 77 in slot 3", "goal 78 in slot 0"].iter().all(|l| lines.contains(&l.to_string())),

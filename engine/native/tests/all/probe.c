@@ -131,8 +131,8 @@ static void give_goals(void) {
   float (*add)(int, int, int, float, int, int, ...) =
     HOST(28, float, int, int, int, float, int, int, ...);
   const vec corner = {-30, 20, 20};
-  CHECK(add(guard, 0x4000, 3, 1, 77, 0, FIND(112, "Beat"), 1, 2, 1) == 3);
-  CHECK(add(box, 0x100000, 0, 1, 78, 0, &corner, hall) == 0);
+  CHECK(add(guard, 0x4000, 3, 1, 77, 0x100, FIND(112, "Beat"), 1, 2, 1) == 3);
+  CHECK(add(box, 0x100000, 0, 1, 78, 0x100, &corner, hall) == 0);
   CHECK(add(FIND(99, "Pet"), 8, 1, 1, 79, 0, guard, 2, 5, 0.75, 0, 1) == 1);
   CHECK(add(guard, 0x800, 4, 1, 0, 0) == -1 && HOST(87, char, int)(guard) == 3);
 }

@@ -156,6 +156,13 @@ pub(crate) fn program_with(seed: u64, change: impl FnOnce(String) -> String) -> 
     program
 }
 
+/// Leaves out what a module's own standard functions cannot do alike: they draw random numbers
+/// from the C library, and with no table can make only the kinds that the level has.
+pub(crate) fn for_own_functions(block: String) -> String {
+    let block = block.replace("qRandomValue", "qMathSubFloat");
+    block.replace("qRandomChance", "qUserFlag").replace("Laser", "Crate")
+}
+
 /// Runs the level under random events, and gives its trace and the scripts' saved state.
 pub(crate) fn exercise(run: &mut Run, seed: u64) -> (String, Vec<u8>) {
     let mut random = Rng::with_seed(seed);
@@ -223,12 +230,8 @@ fn random_scripts_give_the_same_trace_and_state_interpreted_and_compiled() {
 #[test]
 fn random_scripts_change_the_world_in_the_same_way_through_the_table() {
     let modules = std::env::var("ADIT_RANDOM_MODULES").map_or(1, |count| count.parse().unwrap());
-    // Such a module draws its random numbers from the C library.
-    let without_chance = |block: String| {
-        block.replace("qRandomValue", "qMathSubFloat").replace("qRandomChance", "qUserFlag")
-    };
     for program_seed in 0..modules {
-        let program = program_with(program_seed, without_chance);
+        let program = program_with(program_seed, for_own_functions);
         let cpp = String::from_utf8(program.to_cpp("cell.cpp").unwrap()).unwrap();
         let module = build("cell.cpp", &cpp, &["-DADIT_STANDALONE"]);
         let folder = folder(&[("cell.so", &module), ("cell.msg", MESSAGES)]);

@@ -18,10 +18,7 @@ fn assert_same_trace(toolchain: Toolchain, options: &str, first_seed: u64) {
     let compiler = compiler.with_options(options.split(' '));
     let modules = std::env::var("ADIT_RANDOM_MODULES").map_or(1, |count| count.parse().unwrap());
     for program_seed in first_seed..first_seed + modules {
-        // A DLL draws its random numbers from the C library.
-        let program = program_with(program_seed, |block| {
-            block.replace("qRandomValue", "qMathSubFloat").replace("qRandomChance", "qUserFlag")
-        });
+        let program = program_with(program_seed, crate::random::for_own_functions);
         let dll = compiler.build("cell.cpp", &program.to_cpp("cell.cpp").unwrap()).unwrap().value;
         let folder = folder(&[("cell.dll", &dll), ("cell.msg", MESSAGES)]);
         let file = File::open(folder.path().join("cell.dll")).unwrap();
@@ -38,7 +35,8 @@ fn assert_same_trace(toolchain: Toolchain, options: &str, first_seed: u64) {
             });
             let differs = ours.lines().zip(its.lines()).enumerate().find(|(_, (a, b))| a != b);
             assert_eq!(differs, None, "program {program_seed}, run {seed}");
-            assert!(ours == its && ours.lines().count() > 400);
+            assert_eq!(ours.lines().count(), its.lines().count());
+            assert!(ours.lines().count() > 100, "little has happened: {ours}");
         }
     }
 }

@@ -23,11 +23,14 @@ pub(super) const FUNCTIONS: &[Entry] = functions! { cx;
     };
 
     qObjCanSeeObj(target: Handle, cone: f32, viewer: Handle) => faces(cx, viewer, target, cone)?;
+    #[lacks = "the ray flags for back faces, shots and plain spheres"]
     qObjCanSeeObjAdvanced(target: Handle, cone: f32, viewer: Handle, flags: u32) =>
         faces(cx, viewer, target, cone)? && has_clear_line(cx, viewer, target, flags)?;
     qObjCanSeePlayer(cone: f32, viewer: Handle, reach: f32) => faces_ship(cx, viewer, cone, reach)?;
+    #[lacks = "the ray flags for back faces, shots and plain spheres"]
     qObjCanSeePlayerAdvanced(cone: f32, viewer: Handle, reach: f32, flags: u32) =>
         raw(ship_seen(cx, viewer, cone, reach, flags)) != NONE;
+    #[lacks = "the ray flags for back faces, shots and plain spheres"]
     qObjCanSeePlayerAdvancedWithStore(
         slot: usize, cone: f32, viewer: Handle, reach: f32, flags: u32
     ) => {

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use adit_dallas::standard::functions;
-use adit_script::standard::works;
+use adit_script::standard::{missing_part, works};
 
 use crate::lab::{Run, at_start};
 use crate::{actions, queries};
@@ -22,16 +22,15 @@ fn a_level_flag_never_reads_as_set() {
 fn a_function_is_said_to_work_only_if_a_test_sees_it_do_so() {
     let tested: BTreeSet<_> =
         actions::tested().into_iter().chain(queries::tested()).chain(IDLE).collect();
-    let claimed: BTreeSet<_> = functions().iter().map(|f| &*f.name).filter(|n| works(n)).collect();
+    let names = functions().iter().map(|function| &*function.name);
+    let claimed: BTreeSet<_> = names.filter(|n| works(n) || missing_part(n).is_some()).collect();
     assert_eq!(claimed.symmetric_difference(&tested).collect::<Vec<_>>(), [&""; 0]);
 }
 
 #[test]
-fn working_functions_make_up_at_least_85_percent_of_real_calls() {
-    let all: u32 = functions().iter().map(|function| function.real_calls).sum();
-    let working = || functions().iter().filter(|function| works(&function.name));
-    let calls: u32 = working().map(|function| function.real_calls).sum();
-    let share = 100.0 * f64::from(calls) / f64::from(all);
-    println!("{} functions work: {calls} of {all} real calls, {share:.1}%", working().count());
-    assert!(share >= 85.0);
+fn every_function_is_carried_out_and_three_of_them_in_part() {
+    let others = functions().iter().filter(|function| !works(&function.name));
+    let others: Vec<_> =
+        others.map(|it| (missing_part(&it.name).is_some(), it.real_calls)).collect();
+    assert_eq!(others, [(true, 8), (true, 3), (true, 1)]);
 }
