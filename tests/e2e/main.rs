@@ -14,6 +14,7 @@ mod modules;
 mod native;
 mod pof;
 mod regress;
+mod release;
 mod render;
 mod render_suite;
 mod run;

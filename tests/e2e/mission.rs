@@ -22,13 +22,17 @@ fn the_mission_is_valid_and_draws_no_warning() {
 }
 
 #[test]
-fn the_shipped_flight_completes_the_objective_and_records_the_shipped_demo() {
+fn the_shipped_flight_fights_from_the_opening_to_the_results_and_records_the_shipped_demo() {
     let scratch = Scratch::new();
-    let goals = ["Find the key", "Throw the switch", "Leave the mine", "Take the lift"]
-        .map(|goal| format!("expect goal \"{goal}\"\n"));
-    let flight = adit_data::FLIGHT.replace("expect won\n", &(goals.concat() + "expect won\n"));
-    fly(&scratch, &flight, &["--record", "flown.dem"]).exits(0);
+    let report =
+        fly(&scratch, adit_data::FLIGHT, &["--record", "flown.dem", "--json"]).exits(0).json();
     assert!(scratch.read("flown.dem") == adit_data::DEMO);
+    let [mine, depot] = [&report["levels_ended"][0], &report];
+    for (level, goals) in [(mine, 5), (depot, 2)] {
+        assert!(level["outcome"] == "won" && level["time"].as_f64().unwrap() > 30.0, "{level}");
+        let states = level["goals"].as_array().unwrap().iter().map(|goal| &goal["state"]);
+        assert_eq!(states.filter(|state| *state == "completed").count(), goals, "{level}");
+    }
 }
 
 #[test]
@@ -58,8 +62,7 @@ fn the_force_field_comes_back_when_time_runs_out_and_the_switch_works_again() {
 }
 
 #[test]
-fn the_mission_goes_on_to_the_second_level_which_can_be_won() {
-    let flight = adit_data::FLIGHT.to_owned()
-        + "expect message \"round the ring\" within 1\nfly to room Lift\nhold 3 forward\nexpect won\n";
-    fly(&Scratch::new(), &flight, &[]).exits(0);
+fn the_tower_is_sealed_while_the_hive_lives() {
+    let flight = "start 7\nfly to point 1918 120 2520\nface point 1918 120 2600\nhold 3 forward\nexpect outdoors\n";
+    fly(&Scratch::new(), flight, &[]).exits(0);
 }

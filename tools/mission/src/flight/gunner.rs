@@ -44,8 +44,7 @@ pub(super) fn fire(world: &World, foe: &Object, controls: &mut Controls) {
     let offset =
         world.ship().orientation().transpose() * (foe.position() - world.ship().position());
     let miss = if offset.z > 0.0 { offset.truncate().length() / foe.radius } else { f32::MAX };
-    let charges =
-        world.ship_page().slots[world.primary().slot].flags.contains(SlotFlags::CHARGES);
+    let charges = world.ship_page().slots[world.primary().slot].flags.contains(SlotFlags::CHARGES);
     let is_charged = world.steps() % 72 >= 48;
     controls.primary = if charges { !(is_charged && miss < 1.0) } else { miss < 2.5 };
     controls.secondary =

@@ -29,6 +29,8 @@ const OUTDOOR_THRUST: f32 = 1.3;
 
 pub(super) struct Pilot {
     route: Route,
+    /// The degrees a second at which it circles in a fight.
+    weaving: f32,
     progress: f32,
     turn: Vec3,
     /// The mark at which the last shot was fired.
@@ -36,8 +38,8 @@ pub(super) struct Pilot {
 }
 
 impl Pilot {
-    pub(super) fn new(route: Route) -> Self {
-        Self { route, progress: 0.0, turn: Vec3::ZERO, fired_at: None }
+    pub(super) fn new(route: Route, weaving: f32) -> Self {
+        Self { route, weaving, progress: 0.0, turn: Vec3::ZERO, fired_at: None }
     }
 
     pub(super) fn mark(&self) -> usize {
@@ -59,7 +61,7 @@ impl Pilot {
         let speed = from.speed + (to.speed - from.speed) * share;
         let foe = gunner::foe(world);
         let velocity = if foe.is_some() {
-            let (across, up) = sin_cos(world.time() * 130.0);
+            let (across, up) = sin_cos(world.time() * self.weaving);
             let weave = (axes.x_axis * across + axes.y_axis * up * 0.5) * WEAVING_SPEED;
             weave + (self.route.position(self.progress) - position) * 1.5 + towards(10.0) * 4.0
         } else {

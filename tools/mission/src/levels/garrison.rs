@@ -61,6 +61,8 @@ pub(super) fn man_the_depot(builder: &mut Builder) {
         builder,
         &[
             (names::SEEKERS, [0.0, 20.0, -150.0]),
+            (names::SHIELD, [0.0, 20.0, -165.0]),
+            (names::SHIELD, [0.0, 21.0, -215.0]),
             (names::RIVETER, [0.0, 20.0, -180.0]),
             (names::MORTAR, [-84.0, 24.0, -390.0]),
             (names::LANCE, [84.0, 24.0, -250.0]),
@@ -98,7 +100,7 @@ pub(super) fn add_generator(level: &mut Level) {
     spawn_points[0].source = 0;
     let mut products = vec![Product::default(); PRODUCTS];
     products[0] =
-        Product { kind: names::WASP.into(), seconds: 2.0, priority: 1, most: -1, made: 0 };
+        Product { kind: names::WASP.into(), seconds: 6.0, priority: 1, most: -1, made: 0 };
     level.generators.push(Generator {
         name: HIVE.into(),
         control: GeneratorControl::WHILE_SEEN,
@@ -111,7 +113,7 @@ pub(super) fn add_generator(level: &mut Level) {
         products,
         products_used: 1,
         total: -1,
-        most_alive: 3,
+        most_alive: 2,
         lead_in: 1.2,
         lead_out: 0.6,
         sounds: vec![Name::default(); SOUNDS],
