@@ -235,7 +235,7 @@ fn sound_and_video_are_written_and_other_kinds_of_file_are_refused() {
 
     run(&mut render("a.wav")).exits(0);
     let wave = adit_formats::wave::Wave::parse(&scratch.read("a.wav")).unwrap();
-    assert_eq!((wave.value.frames(), wave.warnings), (44_100, vec![]));
+    assert_eq!((wave.value.frames(), wave.value.seconds()), (44_100, 1.0));
     assert!(wave.value.samples.iter().any(|sample| sample.unsigned_abs() > 100));
 
     if std::process::Command::new("ffprobe").arg("-version").output().is_err() {

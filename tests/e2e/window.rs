@@ -86,6 +86,12 @@ impl Screen {
         game
     }
 
+    /// Plays the built-in mission without its script, and so without its opening scene.
+    fn play(&self, arguments: &[&str]) -> Running {
+        self.scratch.write("none.dallas", "adit-dallas 1\n");
+        self.open(&[&["play", "--script", "none.dallas"], arguments].concat())
+    }
+
     fn log(&self) -> String {
         String::from_utf8_lossy(&self.scratch.read("log.txt")).into()
     }
@@ -125,7 +131,7 @@ impl Screen {
 fn the_window_shows_what_render_draws_and_obeys_its_keys() {
     let Some(screen) = Screen::start() else { return };
     screen.scratch.write("adit/bindings.txt", "forward = W\n");
-    let game = screen.open(&["play", "--record", "played.dem"]);
+    let game = screen.play(&["--record", "played.dem"]);
     // The device is lost and replaced, and the HUD hidden.
     screen.keys("key F10 key F8");
     wait_until("the graphics restart", || screen.log().contains("starting the graphics again"));
@@ -161,7 +167,7 @@ fn the_window_shows_what_render_draws_and_obeys_its_keys() {
 fn the_menu_saves_loads_and_remembers_its_settings() {
     let Some(screen) = Screen::start() else { return };
     let camera = "2048,-20,2100,90,10,0";
-    let game = screen.open(&["play", "--fov", "50", "--camera", camera, "--room", "0"]);
+    let game = screen.play(&["--fov", "50", "--camera", camera, "--room", "0"]);
     screen.keys("key F8");
     screen.comes_to_show(&["render", "--fov", "50", "--camera", camera, "--room", "0"]);
     // Save, restart, and widen the view by two degrees.
@@ -172,7 +178,7 @@ fn the_menu_saves_loads_and_remembers_its_settings() {
     screen.comes_to_show(&["render", "--fov", "74", "--camera", camera, "--room", "0"]);
     screen.leave(game, "key Escape key Up key Return");
 
-    let game = screen.open(&["play", "--load", "game-001.save"]);
+    let game = screen.play(&["--load", "game-001.save"]);
     screen.keys("key F8");
     screen.comes_to_show(&["render", "--fov", "74", "--camera", camera, "--room", "0"]);
     screen.leave(game, "key Escape key Up key Return");

@@ -1,4 +1,4 @@
-//! The keys of menus, which are the same whatever the bindings.
+//! The keys of menus, which but for leaving are the same whatever the bindings.
 
 use adit_window::{Event, Source};
 
@@ -9,6 +9,8 @@ pub(crate) enum MenuKey {
     Left,
     Right,
     Choose,
+    /// Whatever is bound to leaving.
+    Back,
 }
 
 const KEYS: [(MenuKey, [&str; 3]); 5] = [

@@ -233,19 +233,22 @@ impl Viewer {
             if event == Event::Quit {
                 return None;
             }
-            if self.group == Group::Play && !self.shows_help {
-                frame.menu_keys.extend(MenuKey::of(event));
-            }
+            let works_menu = self.group == Group::Play && !self.shows_help;
+            frame.menu_keys.extend(MenuKey::of(event).filter(|_| works_menu));
             if let Event::Moved(source, 1.0) = event {
                 let works = |action| self.input.bindings().sources(action).contains(&source);
                 frame.has_key |= source.is_key_or_click() && !Group::View.actions().any(works);
+                // It goes with the menu's keys, since a slow frame must keep their order.
+                frame
+                    .menu_keys
+                    .extend((works_menu && works(Action::Leave)).then_some(MenuKey::Back));
             }
             self.input.handle(event);
         }
         for press in self.input.take_presses() {
             match press.action {
                 Action::Leave if !self.shows_help && self.group != Group::Play => return None,
-                Action::Leave if !self.shows_help => frame.actions.push(Action::Leave),
+                Action::Leave if !self.shows_help => {}
                 action if action.group() == Group::View => self.act(action),
                 _ if press.also_flies && self.free.is_some() => {}
                 action => frame.actions.extend((action.group() == self.group).then_some(action)),

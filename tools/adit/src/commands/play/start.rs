@@ -101,6 +101,9 @@ fn place_ship(world: &mut World, camera: [f32; 6], room: Option<usize>) -> Resul
             room.or_else(|| world.locate(pose.position, outdoors?))
         }
     };
+    // An opening scene would take the ship elsewhere.
+    world.start();
+    world.stop_cut_scene();
     let ship = world.ship().handle();
     let is_placed = location.is_some_and(|location| world.teleport(ship, pose, location));
     ensure!(is_placed, "--camera is in no room and not over the terrain; --room names a room");

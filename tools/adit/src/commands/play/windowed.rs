@@ -152,7 +152,9 @@ impl Session<'_, '_> {
 
     fn press(&mut self, key: MenuKey) -> Result<()> {
         self.has_just_chosen |= key == MenuKey::Choose && self.viewer.page.is_some();
-        if let Some(menu) = &mut self.menu {
+        if key == MenuKey::Back {
+            self.act(Action::Leave);
+        } else if let Some(menu) = &mut self.menu {
             let mut preferences = self.viewer.preferences().clone();
             let choice = menu.press(key, &mut preferences);
             let is_as_before = preferences.field_of_view == self.viewer.preferences().field_of_view;
