@@ -97,6 +97,10 @@ impl Osiris {
         let memory = SharedMemory::restore(saved).within(|| "mission memory")?;
         world.set_scripts(self.clone());
         let cx = &mut self.context(world);
+        // Game modules look names up as they start, and must get the numbers that they had.
+        if let Some((name, state)) = modules.iter().find(|(name, _)| name == HOST_MODULE) {
+            cx.restore_module(name, &mut state.clone()).within(|| format!("module {name}"))?;
+        }
         cx.rebind_objects();
         self.timers.replace(timers);
         self.chunks.replace(chunks.clone());

@@ -104,3 +104,17 @@ fn what_the_game_forgets_goes_on_too() {
     assert!(second.object("Bot").is_some() && second.object("Twin").is_none());
     assert!(second.world.is_in_cut_scene());
 }
+
+#[test]
+fn state_that_the_first_release_saved_goes_on() {
+    // Mission flag 2, no countdown, and a closing cut-scene that ends at half a second.
+    let own = b"\x01\x02\0\0\0\xFF\xFF\xFF\xFF\x01\0\0\0\0\0\0\x3F\x01\0\0\0\xFF\xFF\xFF\xFF";
+    let (no_timers_or_chunks, no_mission_memory) = ([0; 4 + 64 + 4], [0; 5]);
+    let module = [&b"\x01\x0Aadit host\0"[..], &[own.len() as u8, 0, 0, 0], own].concat();
+    let body = [&no_timers_or_chunks[..], &module, &no_mission_memory].concat();
+    let saved = [&b"OSIRIS\0\x01"[..], &(body.len() as u32 + 12).to_le_bytes(), &body].concat();
+    let mut run = Run::with(world(), Setup::default());
+    run.host.restore(&mut run.world, &saved).unwrap();
+    assert!(run.host.mission().flag(2) && run.wait(0.4).world.outcome().is_none());
+    assert_eq!(run.wait(0.2).world.outcome(), Some(adit_world::Outcome::Won));
+}
