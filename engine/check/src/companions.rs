@@ -62,7 +62,7 @@ impl Supply<'_> {
         );
         let report = match report {
             Ok(report) => report,
-            Err(cause) => return self.add(Finding::warning(SCRIPT, cause)),
+            Err(cause) => return self.add(Finding::warning(SCRIPT, cause).in_file(file)),
         };
         let no_level = (!report.is_level_module)
             .then(|| "it lacks the exports of a level's script".to_owned());

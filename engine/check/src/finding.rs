@@ -49,7 +49,11 @@ impl Finding {
     /// The same, laid at the door of a file.
     #[must_use]
     pub fn in_file(self, file: impl Display) -> Self {
-        Self { file: Some(file.to_string()), ..self }
+        let file = file.to_string();
+        // A reader's error may name the file itself.
+        let message =
+            self.message.strip_prefix(&format!("{file}: ")).unwrap_or(&self.message).to_owned();
+        Self { file: Some(file), message, ..self }
     }
 
     pub(crate) fn error(kind: &'static str, message: impl Into<String>) -> Self {

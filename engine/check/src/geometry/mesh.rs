@@ -15,8 +15,8 @@ pub(super) struct Edge {
 
 impl Edge {
     /// The same for both directions.
-    fn key(&self) -> (usize, usize) {
-        (self.from.min(self.to), self.from.max(self.to))
+    fn key(&self) -> u64 {
+        (self.from.min(self.to) as u64) << 32 | self.from.max(self.to) as u64
     }
 }
 
