@@ -39,6 +39,15 @@ fn every_mission_in_a_folder_is_found_and_a_damaged_one_hides_none() {
 }
 
 #[test]
+fn a_mission_is_not_called_after_what_holds_it() {
+    let scratch = Scratch::new();
+    scratch.write("two.0/one/level1.d3l", halls(100.0).to_bytes().unwrap());
+    scratch.write("two.0/two/level1.d3l", halls(300.0).to_bytes().unwrap());
+    let info = scratch.adit(&["info", "two.0", "--level", "two:1", "--json"]).exits(0).json();
+    assert_eq!(info["levels"][0]["objects"][0]["position"][0], 320.0);
+}
+
+#[test]
 fn zips_are_rebuilt_whole_into_a_folder_or_a_zip() {
     let Some(scratch) = with_real(&["several.zip", "loose.zip", "onebad.zip", "nested.zip"]) else {
         return;

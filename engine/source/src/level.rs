@@ -110,7 +110,8 @@ impl Source {
     fn is_called(&self, name: &str) -> bool {
         let plain = |path: &str| format!("/{}", names::fold(path).replace([':', '\\'], "/"));
         let (own, name) = (plain(&self.0.package.mount().to_string()), plain(name));
-        own.ends_with(&name) || own.rsplit_once('.').is_some_and(|(stem, _)| stem.ends_with(&name))
+        let parts = own.rsplit_once('.').filter(|(_, extension)| !extension.contains('/'));
+        own.ends_with(&name) || parts.is_some_and(|(stem, _)| stem.ends_with(&name))
     }
 
     /// The level with this number, or this name with or without `.d3l`.
