@@ -43,6 +43,7 @@ pub(crate) fn integrate(
     let decay = drag * seconds / mass;
     if !(mass > 0.0 && decay > NEGLIGIBLE) {
         let gain = force * seconds / if mass > 0.0 { mass } else { 1.0 };
+        let gain = if mass > 0.0 && decay > 0.0 { gain - velocity * decay } else { gain };
         return ((velocity + gain / 2.0) * seconds, velocity + gain);
     }
     let (terminal, faded) = (force / drag, -libm::expm1f(-decay));

@@ -25,10 +25,16 @@ pub(super) fn bearing(shot: &Object, other: &Object) -> (f32, f32) {
     (offset.dot(shot.orientation().z_axis) / distance, distance - shot.radius - other.radius)
 }
 
+/// The game's clock is a running sum, whose rounding decides the step in which homing begins.
+fn is_blind(born: f32, now: f32) -> bool {
+    let steps = ((now - born) / STEP_SECONDS).round() as u8;
+    steps < 8 && (0..steps).fold(born, |clock, _| clock + STEP_SECONDS) - born <= BLIND_SECONDS
+}
+
 impl World {
     /// Steers a homing shot for one step, and gives the torque on it.
     pub(super) fn home(&mut self, handle: Handle, page: &WeaponPage) -> Option<Vec3> {
-        if self.time() - self.object(handle)?.born <= BLIND_SECONDS {
+        if is_blind(self.object(handle)?.born, self.time()) {
             return Some(Vec3::ZERO);
         }
         let target = self.kept_target(handle, page).or_else(|| self.new_target(handle, page));
