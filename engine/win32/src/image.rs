@@ -147,7 +147,7 @@ impl Image {
     fn place(&mut self, section: &ImageSectionHeader, file: &[u8]) -> Result<usize> {
         let field = |field: object::U32<LE>| field.get(LE) as usize;
         let (start, offset) = (field(section.virtual_address), field(section.pointer_to_raw_data));
-        // Old GNU linkers leave the size in memory 0, and give sections of zeros a size in the file.
+        // Old GNU linkers leave the size in memory 0, and give zeros a size in the file.
         let stored = field(section.size_of_raw_data);
         let size = Some(field(section.virtual_size)).filter(|size| *size != 0).unwrap_or(stored);
         let stored = if offset == 0 { 0 } else { stored.min(size) };

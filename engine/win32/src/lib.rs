@@ -24,6 +24,7 @@
 //! ```
 #![forbid(unsafe_code)]
 
+mod bounded;
 mod check;
 mod heap;
 mod image;

@@ -40,8 +40,10 @@ impl Placed {
 /// All that a saved game needs besides the memory.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct State {
+    #[serde(deserialize_with = "crate::bounded::list")]
     pub(crate) placed: Vec<Placed>,
     /// What each of [`IMPORT_GATES`] stands for.
+    #[serde(deserialize_with = "crate::bounded::list")]
     pub(crate) imports: Vec<Import>,
     pub(crate) heap: Heap,
     pub(crate) system: system::State,

@@ -17,6 +17,8 @@ use crate::process::{Returned, host_gate};
 use crate::space::{GAME, SavedSpace, Space};
 use crate::stop::Outcome;
 
+/// A full heap and full images take half of this.
+const LARGEST_SAVED: usize = 256 << 20;
 const SAVE_MARK: &[u8] = b"adit x86";
 const SAVE_VERSION: u8 = 1;
 /// The reasons that a DLL's own entry point is called for.
@@ -28,6 +30,7 @@ const DETACH: u32 = 0;
 #[derive(Serialize, Deserialize)]
 struct Saved {
     /// The addresses of its instances, in the order in which the host saves them.
+    #[serde(deserialize_with = "crate::bounded::list")]
     instances: Vec<u32>,
     /// Why it had been stopped, in which case it has saved nothing itself.
     stopped: Option<String>,
@@ -341,6 +344,9 @@ impl Machine for Dll {
         let (rest, size) = rest.split_last_chunk().ok_or_else(damaged)?;
         let start =
             rest.len().checked_sub(u32::from_le_bytes(*size) as usize).ok_or_else(damaged)?;
+        if rest.len() - start > LARGEST_SAVED {
+            return Err(damaged());
+        }
         let Saved { instances, stopped, space } =
             rmp_serde::from_slice(&rest[start..]).map_err(|_| damaged())?;
         if let Some(why) = stopped {

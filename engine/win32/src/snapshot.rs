@@ -25,6 +25,7 @@ type Page = (u32, u8, Option<ByteBuf>);
 pub(crate) struct Snapshot {
     state: State,
     executed: u64,
+    #[serde(deserialize_with = "crate::bounded::list")]
     pages: Vec<Page>,
 }
 

@@ -24,6 +24,7 @@ type Copies = HashMap<*mut u8, (Bytes, u32)>;
 pub(crate) struct SavedSpace {
     snapshot: Snapshot,
     /// For each piece of [`Osiris::all_memory`].
+    #[serde(deserialize_with = "crate::bounded::list")]
     copies: Vec<Option<u32>>,
 }
 
@@ -95,7 +96,8 @@ impl Space {
         let Some(name) = misfit else { return self.prepare(host, saved) };
         self.next.take();
         host.warn_once(&format!(
-            "this game was saved with another build of {name}, so the modules keep only what they saved themselves"
+            "this game was saved with another build of {name}, so the modules keep only what \
+             they saved themselves"
         ));
         Some(())
     }

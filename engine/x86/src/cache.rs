@@ -1,4 +1,7 @@
 //! Decoded instructions, kept in blocks that run from an address to the next jump.
+//!
+//! A script's frame runs through far more code than the host's caches hold, and most of it once.
+//! So blocks lie in the order in which they were first run, and each remembers which came next.
 
 use std::collections::HashMap;
 
@@ -8,40 +11,73 @@ use crate::{Access, Memory};
 const LONGEST_BLOCK: usize = 64;
 /// Beyond this the cache starts afresh. It bounds the memory that hostile code can take.
 const MOST_OPS: usize = 1 << 19;
-const RECENT_BLOCKS: usize = 1 << 15;
+const RECENT_BLOCKS: usize = 1 << 12;
+/// The block that stands for all that is outside the cache. Coming from there is mostly a return.
+const OUTSIDE: u32 = 0;
 
-#[derive(Clone, Copy, Debug, Default)]
-struct Block {
-    address: u32,
-    first: u32,
-    /// 0 in a place of [`Cache::recent`] that is not in use.
-    count: u32,
+/// Instructions to run one after another.
+pub(crate) struct Run<'a> {
+    pub(crate) ops: &'a [Op],
+    /// The address of the last.
+    pub(crate) last: u32,
+    /// The address after it.
+    pub(crate) end: u32,
 }
 
-/// An instruction in a writable page, with the bytes that it was decoded from.
-type Changeable = (([u8; LONGEST_INSTRUCTION], usize), Op);
+#[derive(Clone, Copy)]
+struct Block {
+    address: u32,
+    last: u32,
+    end: u32,
+    first_op: u32,
+    op_count: u8,
+    ending: Form,
+    /// The blocks that it last jumped to and fell or returned into. They are only guesses.
+    next: [u32; 2],
+}
+
+/// An instruction in a writable page, after the bytes that it was decoded from, and its end.
+type Changeable = (([u8; LONGEST_INSTRUCTION], usize), (Op, u32));
 
 pub(crate) struct Cache {
     ops: Vec<Op>,
-    blocks: HashMap<u32, Block>,
-    /// A front for `blocks` that needs no hashing.
-    recent: Box<[Block; RECENT_BLOCKS]>,
+    blocks: Vec<Block>,
+    by_address: HashMap<u32, u32>,
+    /// A front for `by_address` that needs no hashing.
+    recent: [u32; RECENT_BLOCKS],
+    current: u32,
+    /// A ring of the blocks whose calls have not returned.
+    callers: [u32; 256],
+    depth: u8,
     changeable: Vec<Option<Changeable>>,
 }
 
 impl Default for Cache {
     fn default() -> Self {
-        let (ops, blocks, changeable) = Default::default();
-        let recent = vec![Block::default(); RECENT_BLOCKS]
-            .try_into()
-            .expect("the length is that of the array");
-        Self { ops, blocks, changeable, recent }
+        let (ending, next) = (Form::Return, [OUTSIDE; 2]);
+        Self {
+            ops: Vec::new(),
+            blocks: vec![Block {
+                address: 0,
+                last: 0,
+                end: 0,
+                first_op: 0,
+                op_count: 0,
+                ending,
+                next,
+            }],
+            by_address: HashMap::new(),
+            recent: [OUTSIDE; _],
+            current: OUTSIDE,
+            callers: [OUTSIDE; _],
+            depth: 0,
+            changeable: Vec::new(),
+        }
     }
 }
 
-#[inline(always)]
 fn place(address: u32) -> usize {
-    (address ^ address >> 15) as usize % RECENT_BLOCKS
+    (address ^ address >> 12) as usize % RECENT_BLOCKS
 }
 
 fn is_changeable(memory: &Memory, address: u32, length: usize) -> bool {
@@ -51,72 +87,98 @@ fn is_changeable(memory: &Memory, address: u32, length: usize) -> bool {
 
 impl Cache {
     pub(crate) fn clear(&mut self) {
-        self.ops.clear();
-        for (address, _) in self.blocks.drain() {
-            self.recent[place(address)] = Block::default();
-        }
+        *self = Self::default();
     }
 
-    /// The instructions to run at `address`. There are none where there is no code.
+    /// What to run at `address`, which the last run has led to, unless there is no code.
     #[inline(always)]
-    pub(crate) fn at(&mut self, address: u32, memory: &Memory) -> &[Op] {
-        let block = self.recent[place(address)];
-        if block.address == address && block.count != 0 {
-            self.ops(block)
-        } else {
-            self.find(address, memory)
+    pub(crate) fn at(&mut self, address: u32, memory: &Memory) -> Option<Run<'_>> {
+        let mut from = self.current;
+        match self.blocks[from as usize].ending {
+            Form::Call | Form::CallThroughMemory => {
+                self.depth = self.depth.wrapping_add(1);
+                self.callers[usize::from(self.depth)] = from;
+            }
+            Form::Return => {
+                from = self.callers[usize::from(self.depth)];
+                self.depth = self.depth.wrapping_sub(1);
+            }
+            _ => {}
         }
+        let before = &self.blocks[from as usize];
+        let way = usize::from(before.end == address);
+        self.current = before.next[way];
+        if self.starts_at(self.current, address) {
+            return Some(self.run());
+        }
+        self.find(address, memory, from, way)
     }
 
     #[inline(always)]
-    fn ops(&self, block: Block) -> &[Op] {
-        &self.ops[block.first as usize..block.first as usize + block.count as usize]
+    fn starts_at(&self, block: u32, address: u32) -> bool {
+        block != OUTSIDE && self.blocks[block as usize].address == address
+    }
+
+    #[inline(always)]
+    fn run(&self) -> Run<'_> {
+        let Block { last, end, first_op, op_count, .. } = self.blocks[self.current as usize];
+        Run { ops: &self.ops[first_op as usize..][..op_count.into()], last, end }
     }
 
     #[inline(never)]
-    fn find(&mut self, address: u32, memory: &Memory) -> &[Op] {
-        if !memory.access(address).is_some_and(|access| access.contains(Access::EXECUTE)) {
-            return &[];
+    fn find(&mut self, address: u32, memory: &Memory, from: u32, way: usize) -> Option<Run<'_>> {
+        self.current = OUTSIDE;
+        memory.access(address).filter(|access| access.contains(Access::EXECUTE))?;
+        let mut block = self.recent[place(address)];
+        if !self.starts_at(block, address) {
+            if is_changeable(memory, address, LONGEST_INSTRUCTION) {
+                return Some(self.single(address, memory));
+            }
+            let known = self.by_address.get(&address).copied();
+            block = known.unwrap_or_else(|| self.decode(address, memory));
         }
-        if is_changeable(memory, address, LONGEST_INSTRUCTION) {
-            return self.single(address, memory);
+        if let Some(before) = self.blocks.get_mut(from as usize) {
+            before.next[way] = block;
         }
-        let block = self.blocks.get(&address).copied();
-        let block = block.unwrap_or_else(|| self.decode(address, memory));
-        self.recent[place(address)] = block;
-        self.ops(block)
+        (self.current, self.recent[place(address)]) = (block, block);
+        Some(self.run())
     }
 
     /// Code that can rewrite itself is taken an instruction at a time, and compared each time.
-    fn single(&mut self, address: u32, memory: &Memory) -> &[Op] {
+    fn single(&mut self, address: u32, memory: &Memory) -> Run<'_> {
         self.changeable.resize(RECENT_BLOCKS, None);
         let (code, kept) = (memory.code_at(address), &mut self.changeable[place(address)]);
-        kept.take_if(|(bytes, op)| *bytes != code || op.at != address);
-        let (_, op) = kept.get_or_insert_with(|| (code, Op::decode(&code.0[..code.1], address)));
-        std::slice::from_ref(op)
+        kept.take_if(|(bytes, (op, _))| *bytes != code || op.at != address);
+        let (_, (op, end)) =
+            kept.get_or_insert_with(|| (code, Op::decode(&code.0[..code.1], address)));
+        Run { ops: std::slice::from_ref(op), last: address, end: *end }
     }
 
-    fn decode(&mut self, address: u32, memory: &Memory) -> Block {
+    fn decode(&mut self, address: u32, memory: &Memory) -> u32 {
         if self.ops.len() + LONGEST_BLOCK > MOST_OPS {
             self.clear();
         }
-        let (first, mut at) = (self.ops.len(), address);
-        while self.ops.len() - first < LONGEST_BLOCK {
-            let (window, available) = memory.code_at(at);
-            let op = Op::decode(&window[..available], at);
+        let (first_op, ending, next) = (self.ops.len() as u32, Form::Nothing, [OUTSIDE; 2]);
+        let mut block =
+            Block { address, last: address, end: address, first_op, op_count: 0, ending, next };
+        while usize::from(block.op_count) < LONGEST_BLOCK {
+            let (window, available) = memory.code_at(block.end);
+            let (op, end) = Op::decode(&window[..available], block.end);
             // What is no instruction here may become one when the next page is mapped.
-            let must_wait = op.form == Form::Invalid || is_changeable(memory, at, available);
-            if at != address && must_wait {
+            let must_wait = op.form == Form::Invalid || is_changeable(memory, op.at, available);
+            if block.op_count != 0 && must_wait {
                 break;
             }
             self.ops.push(op);
-            at = op.end();
+            (block.last, block.end, block.ending) = (op.at, end, op.form);
+            block.op_count += 1;
             if op.ends_block() {
                 break;
             }
         }
-        let block = Block { address, first: first as u32, count: (self.ops.len() - first) as u32 };
-        self.blocks.insert(address, block);
-        block
+        let number = self.blocks.len() as u32;
+        self.blocks.push(block);
+        self.by_address.insert(address, number);
+        number
     }
 }

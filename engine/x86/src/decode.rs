@@ -115,7 +115,6 @@ pub(crate) struct Op {
     pub(crate) condition: Condition,
     pub(crate) negated: bool,
     pub(crate) repeat: Repeat,
-    pub(crate) length: u8,
     pub(crate) address: Address,
     pub(crate) immediate: u32,
     /// Where the instruction is.
@@ -127,7 +126,8 @@ pub(crate) fn instruction(bytes: &[u8], at: u32) -> Instruction {
 }
 
 impl Op {
-    pub(crate) fn decode(bytes: &[u8], at: u32) -> Self {
+    /// Gives the address after it too.
+    pub(crate) fn decode(bytes: &[u8], at: u32) -> (Self, u32) {
         let instruction = instruction(bytes, at);
         let mut op = Self {
             form: Form::Invalid,
@@ -144,7 +144,6 @@ impl Op {
                 (_, true) => Repeat::WhileUnequal,
                 _ => Repeat::Once,
             },
-            length: instruction.len() as u8,
             address: Address { segment: ZERO, base: ZERO, index: ZERO, shift: 0, displacement: 0 },
             immediate: 0,
             at,
@@ -152,15 +151,11 @@ impl Op {
         if !instruction.is_invalid() {
             op.form = op.take_operands(&instruction).unwrap_or(Form::Unsupported);
         }
-        op
+        (op, instruction.next_ip32())
     }
 
     pub(crate) fn ends_block(&self) -> bool {
         self.form as u8 >= Form::Jump as u8
-    }
-
-    pub(crate) fn end(&self) -> u32 {
-        self.at.wrapping_add(self.length.into())
     }
 
     fn take_operands(&mut self, instruction: &Instruction) -> Option<Form> {

@@ -11,7 +11,7 @@ use crate::{Machine, Trap};
 /// In the order in which `pushad` pushes them.
 const GENERAL: [Register; 8] = [Eax, Ecx, Edx, Ebx, Esp, Ebp, Esi, Edi];
 
-/// What `cpuid` says: a Pentium 4 with the x87, `rdtsc`, `cmpxchg8b`, `cmov`, `fxsave`, SSE and SSE2.
+/// What `cpuid` says: a Pentium 4 with x87, `rdtsc`, `cmpxchg8b`, `cmov`, `fxsave`, SSE and SSE2.
 const SIGNATURE: u32 = 0xF29;
 const FEATURES: u32 = 1 | 1 << 4 | 1 << 8 | 1 << 15 | 1 << 24 | 1 << 25 | 1 << 26;
 const VENDOR: [[u8; 4]; 3] = [*b"Genu", *b"ineI", *b"ntel"];

@@ -3,7 +3,7 @@
 use iced_x86::Mnemonic;
 
 use crate::Register::{Ebp, Ecx, Esp};
-use crate::cache::Cache;
+use crate::cache::{Cache, Run};
 use crate::decode::{Form, Op};
 use crate::flags::Width::{Byte, Dword};
 use crate::{Access, Fault, Memory, Registers, Trap};
@@ -47,8 +47,7 @@ impl Machine {
         let mut previous = self.registers.eip;
         loop {
             let start = self.registers.eip;
-            let ops = cache.at(start, &self.memory);
-            let Some(last) = ops.last() else {
+            let Some(Run { ops, last, end }) = cache.at(start, &self.memory) else {
                 let is_gate = self.memory.allows(start, 1, Access::GATE);
                 return if is_gate { Ok(start) } else { Err((Trap::Execute(start), previous)) };
             };
@@ -56,7 +55,7 @@ impl Machine {
                 return Err((Trap::Exhausted, start));
             }
             self.executed += ops.len() as u64;
-            (self.registers.eip, previous) = (last.end(), last.at);
+            (self.registers.eip, previous) = (end, last);
             for op in ops {
                 if let Err(trap) = self.execute(op) {
                     return Err(self.stop_at(op, ops, trap));

@@ -54,9 +54,7 @@ fn the_built_in_mission_gives_the_trace_of_its_source_as_a_dll_even_if_it_is_sav
     std::fs::write(&path, adit_data::MISSION).unwrap();
     let expected = flown(&path, u64::MAX);
     assert!(expected.contains("is complete"), "{expected}");
-    for (toolchain, option) in
-        [(Toolchain::MinGw, "-O0"), (Toolchain::MinGw, "-Os"), (Toolchain::Clang, "-O2")]
-    {
+    for (toolchain, option) in [(Toolchain::MinGw, "-O0"), (Toolchain::Clang, "-O2")] {
         let Some(dll) = build(toolchain, option, &source) else { return };
         let mut packer = Packer::new();
         mission

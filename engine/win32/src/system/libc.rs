@@ -46,8 +46,8 @@ pub(super) const FUNCTIONS: &[LibraryRow] = &[
         Ok(0)
     })),
     ("_onexit __dllonexit _encode_pointer _decode_pointer", Echoes),
-    ("atexit _crt_atexit _crt_at_quick_exit _cexit _lock _unlock _lock_file _unlock_file _encoded_null
-      _initialize_onexit_table _register_onexit_function _execute_onexit_table
+    ("atexit _crt_atexit _crt_at_quick_exit _cexit _lock _unlock _lock_file _unlock_file
+      _encoded_null _initialize_onexit_table _register_onexit_function _execute_onexit_table
       _configure_narrow_argv _initialize_narrow_environment __set_app_type __setusermatherr
       __clean_type_info_names_internal __std_type_info_destroy_list _crt_debugger_hook
       _CRT_RTC_INIT _CRT_RTC_INITW _CrtSetCheckCount _chkesp _fpreset _clearfp _setmode signal
@@ -59,8 +59,8 @@ pub(super) const FUNCTIONS: &[LibraryRow] = &[
       ?terminate@@YAXXZ __std_terminate", Stops("it has found an error in itself")),
     ("exit _exit", Stops("it wants to end the game")),
     ("_purecall", Stops("it calls a virtual function that has no body")),
-    ("_CxxThrowException __CxxFrameHandler __CxxFrameHandler3 _except_handler3 _except_handler4_common
-      __CppXcptFilter _XcptFilter _seh_filter_dll raise", Stops("it raises an exception")),
+    ("_CxxThrowException __CxxFrameHandler __CxxFrameHandler3 _except_handler3
+      _except_handler4_common __CppXcptFilter _XcptFilter _seh_filter_dll raise", Stops("it raises an exception")),
     // Variables.
     ("_iob", Data(STREAMS)),
     ("__p__iob __iob_func", Gives(STREAMS)),

@@ -59,6 +59,7 @@ pub(crate) struct State {
     thread_values: BTreeMap<u32, u32>,
     heaps_created: u32,
     /// The names given to `AddAtom`.
+    #[serde(deserialize_with = "crate::bounded::list")]
     atoms: Vec<Vec<u8>>,
 }
 

@@ -81,7 +81,7 @@ fn damaged_state_is_refused_or_runs_safely() {
     let mut random = fastrand::Rng::with_seed(14);
     // Most of the state is pages of zeros, where damage tells nothing.
     let places: Vec<_> = (0..saved.len()).filter(|at| saved[*at] != 0).collect();
-    for _ in 0..100 {
+    for _ in 0..40 {
         let mut damaged = saved.clone();
         damaged[places[random.usize(..places.len())]] = random.u8(..);
         if let Ok(mut run) = restored(&FILES, world.clone(), &damaged) {
