@@ -170,7 +170,7 @@ impl Home {
 
     /// The bytes of a file that the module asks for.
     pub(crate) fn contents(&self, cx: &Context, name: &str) -> Option<Vec<u8>> {
-        let file = self.find(cx, names::bare(name))?;
+        let file = self.find(cx, Some(names::bare(name)).filter(|name| !name.contains(':'))?)?;
         if file.size() > MOST_SCRIPT_MEMORY as u64 {
             self.complain(cx, &format!("cannot open {file}, which is too large"));
             return None;
@@ -201,6 +201,8 @@ impl Home {
         let in_folder =
             |folder: &std::path::Path| File::open(names::on_disk(&folder.join(name))?).ok();
         let packed = self.file.mount().find(name);
-        packed.or_else(|| vfs.find(name)).or_else(|| near.find_map(in_folder))
+        // Outside the mounts, a module gets its texts and nothing else.
+        let is_text = ["msg", "str"].iter().any(|extension| names::has_extension(name, extension));
+        packed.or_else(|| vfs.find(name)).or_else(|| is_text.then(|| near.find_map(in_folder))?)
     }
 }

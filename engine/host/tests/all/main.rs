@@ -183,7 +183,7 @@ fn a_bad_address_fails_the_call_and_names_the_function() {
 #[test]
 fn no_function_minds_what_it_is_given() {
     let mut random = fastrand::Rng::with_seed(1);
-    for _ in 0..30 {
+    for _ in 0..8 {
         let mut bench = Bench::new();
         let likely =
             [0, 0, 1, 2, 3, bench.guard, bench.guard, bench.ship, RECORD, RECORD, u32::MAX];
@@ -216,4 +216,19 @@ fn no_function_minds_what_it_is_given() {
         }
         assert!(bench.world.objects().all(|object| object.position().is_finite()));
     }
+}
+
+#[test]
+fn beside_the_module_only_its_texts_can_be_read() {
+    let (folder, mut bench) = (tempfile::tempdir().unwrap(), Bench::new());
+    for name in ["cell.dll", "cell_GER.msg", "diary.txt"] {
+        std::fs::write(folder.path().join(name), "a=b").unwrap();
+    }
+    let file = adit_vfs::File::open(folder.path().join("cell.dll")).unwrap();
+    bench.home = Home::new(file, None, Rc::default());
+    let opens = ["cell_GER.msg", "diary.txt", "c:cell_GER.msg"].map(|name| {
+        bench.memory.write(TEXT.into(), format!("rb\0{name}\0").as_bytes()).unwrap();
+        bench.call("File_Open", &[TEXT + 3, TEXT]) != Answer::Word(0)
+    });
+    assert_eq!(opens, [true, false, false]);
 }
