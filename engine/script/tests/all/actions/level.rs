@@ -112,6 +112,7 @@ pub(super) fn cases() -> Vec<Case> {
         case("aObjSetEnergy($P, 150)", |r| r.world.player().energy == 150.0),
         case("aStripWeaponsEnergy($P)", |r| r.world.player().missiles() == 0),
         case("aStripWeaponsEnergyFromAll()", |r| r.world.player().energy == 0.0),
-        case("aSetWaypoint(1)", |r| r.world.ship().position().z > 100.0).then(KILL_PILOT).lasting(8.0),
+        case("aSetWaypoint(1)", |r| r.world.ship().position().z > 100.0).then(KILL_PILOT)
+            .flying({ let mut pressed = adit_world::Controls::default(); pressed.primary = true; pressed }).lasting(8.0),
     ]
 }
