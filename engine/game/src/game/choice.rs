@@ -17,7 +17,7 @@ use super::scripting::script_search;
 
 /// A script that could be the level's.
 pub(super) enum Candidate {
-    Source(File, Interpreter),
+    Source(File, Box<Interpreter>),
     Dll(File),
 }
 
@@ -50,7 +50,7 @@ pub(super) fn named(loaded: &LoadedLevel, given: &Path) -> Result<Option<Candida
     only_there.given = Some(given);
     Ok(match only_there.source()? {
         Some(file) if names::has_extension(file.name(), "dll") => Some(Candidate::Dll(file)),
-        Some(file) => Some(Candidate::Source(file.clone(), search.interpreter(&file)?)),
+        Some(file) => Some(Candidate::Source(file.clone(), search.interpreter(&file)?.into())),
         None => only_there.windows_module()?.map(Candidate::Dll),
     })
 }
@@ -66,7 +66,7 @@ pub(super) fn found(loaded: &LoadedLevel, with_dlls: bool) -> Result<Vec<Candida
         return Ok(dll.map(Candidate::Dll).into_iter().collect());
     };
     let interpreter = match search.interpreter(&file) {
-        Ok(interpreter) => interpreter,
+        Ok(interpreter) => Box::new(interpreter),
         // A source that merely came with the level must not keep it from being played.
         Err(error) if dll.is_some() || file.path().is_none() || is_no_script(&error) => {
             log::warn!("{error}");
@@ -94,7 +94,7 @@ impl Candidate {
         match (self, &loaders.sandbox) {
             (Self::Source(file, interpreter), _) => {
                 describe(interpreter.program(), &file, loaded);
-                Ok(Rc::new(interpreter))
+                Ok(Rc::new(*interpreter))
             }
             (Self::Dll(file), Some(sandbox)) => {
                 let module = sandbox.level_module(&file, &loaded.name)?;
