@@ -117,7 +117,7 @@ fn cut_scenes_send_what_scripts_wait_for() {
              script 2 "B" when object "Bot" movie-end do
                aComplexCinematicStart() aComplexCinematicCameraOnPath("Route") aComplexCinematicTrack("Pad", 0, 1) aComplexCinematicEnd("There", 0.5)
              end
-             script 3 "C" when object "Pad" movie-end do aAIGoalPickUpObject("Bot", 0, "Crate", 0, true, high, 0, 6) end
+             script 3 "C" when object "Pad" movie-end do aAIGoalPickUpObject("Bot", 0, "Crate", 0, true, high, 0x100, 6) end
              script 4 "D" when object "Bot" ai-goal-complete if event.ai-goal == 6 then
                aStartEndlevelSequencePath("Route", "Route", 0.5, "Bye")
              end"#;

@@ -6,7 +6,9 @@ use crate::lab::{Run, at_start, world};
 
 fn spied() -> (Run, Spy) {
     let spy = Spy::level();
-    let run = Run::with(world(), Setup::with_level_module(spy.clone()));
+    let mut run = Run::with(world(), Setup::with_level_module(spy.clone()));
+    // A thinking robot would fill the log.
+    run.world.power_ai(run.handle("Bot"), false);
     spy.take();
     (run, spy)
 }
