@@ -63,6 +63,7 @@ impl Entry {
         let (level, data) = (Arc::new(loaded.level.clone()), loaded.source.data().clone());
         let mut world = World::new(level, data, &settings)
             .map_err(|cause| Error::Start { level: loaded.name.clone(), cause })?;
+        super::script_search(loaded).apply_goal_texts(&mut world);
         world.set_score(self.score);
         if let Some(ships) = &self.ships {
             world.allowed_ships().iter().for_each(|ship| world.allow_ship(ship, false));

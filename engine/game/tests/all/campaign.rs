@@ -80,3 +80,12 @@ fn the_score_and_the_ships_allowed_carry_over_and_decide_the_next_ship() {
     assert_eq!((world.score(), &world.ship_page().name), (1500, &other));
     assert_eq!(world.allowed_ships(), ["Not In Any Table", &other]);
 }
+
+#[test]
+fn goals_get_the_texts_of_the_level_s_string_file() {
+    let folder = Folder::with_levels(&[], "");
+    std::fs::write(folder.path("adit.mn3"), adit_data::MISSION).unwrap();
+    std::fs::write(folder.path("adit.str"), "!=!Fetch it\n!=!Key\n!=!Go west.\n").unwrap();
+    let game = Game::open(folder.path("adit.mn3")).unwrap();
+    assert_eq!(game.world().goals()[0].description.text(), "Go west.");
+}

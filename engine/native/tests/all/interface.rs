@@ -176,8 +176,7 @@ fn a_fresh_module_goes_on_from_saved_state_and_memory() {
 fn what_is_lacking_is_logged_once_and_changes_nothing() {
     let (mut run, _folder) = probe();
     assert_eq!(run.obey(Command::AskForWhatIsLacking), NO_LINES);
-    let (warnings, names) =
-        (run.host.warnings(), ["OBJECT_ID", "S_CREATION_TEXTURE"]);
+    let (warnings, names) = (run.host.warnings(), ["OBJECT_ID", "S_CREATION_TEXTURE"]);
     assert_eq!(warnings.len(), names.len());
     assert!(
         warnings.iter().zip(names).all(|(warning, name)| warning.contains(name)),

@@ -190,7 +190,8 @@ impl World {
     /// The guide-bot fires as the pilot has, if it has the flag for that.
     pub(super) fn copy_pilots_shot(&mut self, shot: Handle) -> Option<Handle> {
         let bot = self.object(self.robots.guide.bot?)?;
-        let bot = Some(bot).filter(|bot| bot.thinks() && bot.ai.has(crate::AiFlags::COPIES_FIRE))?;
+        let bot =
+            Some(bot).filter(|bot| bot.thinks() && bot.ai.has(crate::AiFlags::COPIES_FIRE))?;
         let (bot, weapon) = (bot.handle, self.object(shot)?.kind.name.clone());
         self.fire(bot, &weapon, None)
     }

@@ -105,7 +105,8 @@ impl Arguments {
             let mission = mission.as_deref().filter(|mission| !mission.is_empty());
             let name =
                 mission.map_or(loaded.name.clone(), |mission| format!("{mission}:{}", loaded.name));
-            let select = (levels.len() > 1 || has_missions || self.level.is_some()).then(|| name.clone());
+            let select =
+                (levels.len() > 1 || has_missions || self.level.is_some()).then(|| name.clone());
             let mut case = Case::new(Subject::Level {
                 file: file.map(|file| path_from(folder, file)),
                 select,
