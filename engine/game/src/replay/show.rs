@@ -102,6 +102,7 @@ impl Show {
             show.cast(script, actor, Handle(actor.object.handle));
         }
         show.follow(script, frame, 0.0);
+        show.stage.run_to(step_at(frame.time()));
         show.act_out(script, frame);
         show.switch_effects(script);
         show
@@ -114,11 +115,17 @@ impl Show {
         self.stage.world_mut().take_happenings();
         // Guns fire before their owners move, or die.
         for record in script.demo.records(self.frame) {
-            if let Record::Shot { time, shooter, weapon, origin, direction, .. } = record
+            if let Record::Shot { time, shooter, weapon, origin, direction, slot, .. } = record
                 && let Some(role) = self.role(script, frame, shooter)
             {
                 let is_held = time >= frame.time();
-                self.stage.fire(role.puppet, script.weapon(weapon), [origin, direction], is_held);
+                self.stage.fire(
+                    role.puppet,
+                    script.weapon(weapon),
+                    [origin, direction],
+                    slot,
+                    is_held,
+                );
             }
         }
         self.act_out(script, frame);
@@ -260,7 +267,9 @@ impl Show {
             if let Some(light) = actor.object.light.filter(|light| light.colour.is_finite()) {
                 (object.light.radius, object.light.color) = (Some(light.range), Some(light.colour));
             }
-            self.place(role.puppet, &pose);
+            let (to, location) =
+                (Pose::new(pose.position, pose.orientation), location(self.stage.world(), &pose));
+            self.stage.place_in_turn(role.puppet, slot, to, location);
             self.animate(actor, frame.time());
         }
     }

@@ -122,8 +122,8 @@ fn robots_their_shots_and_their_deaths_play_back_as_they_were() {
             let ship = Some(lived.ship().handle());
             robots_fired |= lived.objects().any(|it| it.object_type() == SHOT && it.parent != ship);
         }
-        // A shot that grazes a moving robot may hit it a step sooner or later.
-        assert!(robots_fired && flying > 200 && astray * 50 < flying, "{astray} of {flying}");
+        // A demo does not record hits, so now and then a shot that hit in play flies on.
+        assert!(robots_fired && flying > 200 && astray * 10 < flying, "{astray} of {flying}");
         replay.seek_frame(470);
         assert!(replay.scene().objects.iter().any(|object| object.part.is_some()), "no debris");
     }

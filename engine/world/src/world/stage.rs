@@ -30,8 +30,10 @@ impl Scripts for NoScripts {
 #[derive(Clone, Debug)]
 pub struct Stage {
     world: World,
-    /// Shots that sit out the next step.
-    held: Vec<Handle>,
+    /// The shots in flight: the turn of each in a step, and whether it sits out the next one.
+    shots: Vec<(Handle, u16, bool)>,
+    /// The moves that wait for their turn.
+    moves: Vec<(u16, Handle, (Pose, Location))>,
 }
 
 impl Stage {
@@ -44,7 +46,7 @@ impl Stage {
             }
         }
         world.objects.iter_mut().for_each(|object| object.shields = PUPPET_SHIELDS);
-        Self { world, held: Vec::new() }
+        Self { world, shots: Vec::new(), moves: Vec::new() }
     }
 
     /// The level as it stands.
@@ -81,12 +83,19 @@ impl Stage {
         }
     }
 
+    /// Places a puppet during the next step, or when [`Self::run_to`] ends. In play objects move in
+    /// the order of their slots, so a shot meets those of a lower `turn` moved, and others not yet.
+    pub fn place_in_turn(&mut self, handle: Handle, turn: u16, pose: Pose, location: Location) {
+        self.moves.push((turn, handle, (pose, location)));
+    }
+
     /// Fires a shot from a point near a puppet. One that is `held` sits out the next step.
     pub fn fire(
         &mut self,
         shooter: Handle,
         weapon: &str,
         [muzzle, direction]: [Vec3; 2],
+        turn: u16,
         held: bool,
     ) {
         let direction = direction.try_normalize().filter(|_| is_sane(muzzle));
@@ -95,7 +104,7 @@ impl Stage {
         if let Some(way) = direction.filter(|_| sprays) {
             self.world.show_spray(shooter, weapon, muzzle, way);
         }
-        self.held.extend(shot.filter(|_| held));
+        self.shots.extend(shot.map(|shot| (shot, turn, held)));
     }
 
     /// Starts a puppet's death, which is one of its page's unless `death` says how.
@@ -138,21 +147,39 @@ impl Stage {
             self.step();
         }
         self.world.steps = self.world.steps.max(step);
+        for (_, handle, (pose, location)) in std::mem::take(&mut self.moves) {
+            self.place(handle, pose, location);
+        }
     }
 
     fn step(&mut self) {
-        let (world, held) = (&mut self.world, std::mem::take(&mut self.held));
-        world.ship_mut().shields = PUPPET_SHIELDS;
-        world.remember_poses();
-        for slot in 0..world.objects.slots() {
-            let Some(object) = world.objects.at(slot) else { continue };
-            let handle = object.handle;
-            if object.object_type() != SHOT {
-                object.is_present().then(|| world.wear_effects(handle));
-                world.step_dying(handle);
-            } else if !held.contains(&handle) {
-                world.step_object(handle, &Controls::default());
+        self.world.ship_mut().shields = PUPPET_SHIELDS;
+        self.world.remember_poses();
+        let mut turns: Vec<_> =
+            self.moves.drain(..).map(|(turn, it, to)| (turn, it, Some(to))).collect();
+        for shot in self.world.objects.handles(|object| object.object_type() == SHOT) {
+            // The offspring of shots are not in the recording.
+            let known = self.shots.iter().find(|known| known.0 == shot);
+            let (turn, is_held) = known.map_or((u16::MAX, false), |&(_, turn, held)| (turn, held));
+            turns.extend((!is_held).then_some((turn, shot, None)));
+        }
+        self.shots.retain_mut(|(shot, _, is_held)| {
+            *is_held = false;
+            self.world.object(*shot).is_some()
+        });
+        turns.sort_by_key(|&(turn, ..)| turn);
+        for (_, handle, to) in turns {
+            match to {
+                Some((pose, location)) => self.place(handle, pose, location),
+                None => _ = self.world.step_object(handle, &Controls::default()),
             }
+        }
+        let world = &mut self.world;
+        for puppet in world.objects.handles(|it| it.object_type() != SHOT && it.is_present()) {
+            world.wear_effects(puppet);
+        }
+        for dying in world.objects.handles(|object| object.dying.is_some()) {
+            world.step_dying(dying);
         }
         world.step_blasts();
         world.step_effects();
