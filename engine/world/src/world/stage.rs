@@ -63,7 +63,10 @@ impl Stage {
     pub fn add(&mut self, object_type: ObjectType, page: &str) -> Option<Handle> {
         let (kind, ship) = (self.world.kind(object_type, page), self.world.ship());
         let object = Object::new(kind, ship.pose, ship.location, self.world.time());
-        self.world.add(Object { shields: PUPPET_SHIELDS, ..object })
+        let puppet = self.world.add(Object { shields: PUPPET_SHIELDS, ..object })?;
+        // Its turrets belong to its AI.
+        self.world.prepare_ai(puppet);
+        Some(puppet)
     }
 
     /// Gives a puppet another page.
