@@ -35,40 +35,20 @@ numbered! {
         23 => LightColour { slot: u16, colour: Vec3 }
         /// An object becomes one of another kind.
         30 => Kind { slot: u16, kind: u8 }
-        /// An emitter of particles starts on a gun, or along an object's forward (-1) or up (-2)
-        /// axis. `longevity` is its own life, and `life` that of each particle.
-        33 => StartEmitter {
-            id: u8, slot: u16, random: u8, real: bool, gun: u8, effect: u8, physics: u8,
-            drag: f32, mass: f32, interval: f32, longevity: f32, life: f32, size: f32, speed: f32
-        }
-        /// An emitter stops.
-        34 => StopEmitter { id: u8 }
         /// An object is hidden.
         35 => Hide { slot: u16 }
         /// A hidden object comes back.
         36 => Unhide { slot: u16 }
         /// An object is removed.
         37 => Remove { slot: u16, with_sound: bool }
-        /// An object is cloaked, or no longer.
-        55 => Cloak { slot: u16, on: bool, seconds: f32 }
         /// An object is no longer drawn.
         58 => StopDrawing { slot: u16 }
         /// An object's light changes range.
         59 => LightRange { slot: u16, range: f32 }
-        /// An object's surface wobbles.
-        60 => Deform { slot: u16, amount: f32, seconds: f32 }
         /// An object is moved at a stroke.
         64 => Teleport {
             slot: u16, location: Location, position: Vec3, forward: Vec3, right: Vec3, up: Vec3
         }
-        /// Arcs play over an object.
-        66 => Sparks { slot: u16, amount: f32, seconds: f32 }
-        /// An object is set on fire. `rate` is damage a second.
-        67 => Burn { slot: u16, culprit: Option<u16>, seconds: f32, rate: f32 }
-        /// Rain starts or stops.
-        100 => Rain { on: bool, intensity: f32 }
-        /// Snow starts or stops.
-        101 => Snow { on: bool, intensity: f32 }
         /// A sound with no position.
         110 => Sound { one_player: bool, ship: u16, volume: f32, sound: i32 }
         /// A sound at an object.
@@ -92,6 +72,29 @@ numbered! {
     }
     /// Any other kind, or a known one with too few arguments. Playback does not show these.
     else Other { kind, arguments }
+    // New kinds go last, so that the released ones keep their discriminants.
+    {
+        /// An emitter of particles starts on a gun, or along an object's forward (-1) or up (-2)
+        /// axis. `longevity` is its own life, and `life` that of each particle.
+        33 => StartEmitter {
+            id: u8, slot: u16, random: u8, real: bool, gun: u8, effect: u8, physics: u8,
+            drag: f32, mass: f32, interval: f32, longevity: f32, life: f32, size: f32, speed: f32
+        }
+        /// An emitter stops.
+        34 => StopEmitter { id: u8 }
+        /// An object is cloaked, or no longer.
+        55 => Cloak { slot: u16, on: bool, seconds: f32 }
+        /// An object's surface wobbles.
+        60 => Deform { slot: u16, amount: f32, seconds: f32 }
+        /// Arcs play over an object.
+        66 => Sparks { slot: u16, amount: f32, seconds: f32 }
+        /// An object is set on fire. `rate` is damage a second.
+        67 => Burn { slot: u16, culprit: Option<u16>, seconds: f32, rate: f32 }
+        /// Rain starts or stops.
+        100 => Rain { on: bool, intensity: f32 }
+        /// Snow starts or stops.
+        101 => Snow { on: bool, intensity: f32 }
+    }
 }
 
 impl Change<'_> {

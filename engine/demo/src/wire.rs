@@ -160,19 +160,21 @@ pub(crate) use codec;
 macro_rules! numbered {
     (
         $(#[$outer:meta])*
-        $name:ident {$(
+        $name:ident $({$(
             $(#[$doc:meta])*
             $number:literal => $variant:ident {$($field:ident: $type:ty $(as $codec:ty)?),* $(,)?}
         )*}
-        $($(#[$other_doc:meta])* else $other:ident { $tag:ident, $rest:ident })?
+        $($(#[$other_doc:meta])* else $other:ident { $tag:ident, $rest:ident })?)+
     ) => {
         $(#[$outer])*
         #[derive(Clone, Debug, PartialEq)]
         #[allow(missing_docs, reason = "each variant's text covers its fields")]
         #[non_exhaustive]
         pub enum $name<'a> {
-            $($(#[$doc])* $variant { $($field: $type),* },)*
-            $($(#[$other_doc])* $other { $tag: u8, $rest: &'a [u8] },)?
+            $(
+                $($(#[$doc])* $variant { $($field: $type),* },)*
+                $($(#[$other_doc])* $other { $tag: u8, $rest: &'a [u8] },)?
+            )+
         }
 
         impl<'a> $name<'a> {
@@ -180,27 +182,27 @@ macro_rules! numbered {
             #[inline]
             pub(crate) fn read_fields(number: u8, reader: &mut Reader<'a>) -> Result<Option<Self>> {
                 Ok(Some(match number {
-                    $($number => Self::$variant {
+                    $($($number => Self::$variant {
                         $($field: <$crate::wire::codec!($type $(, $codec)?)>::read(reader)?),*
-                    },)*
+                    },)*)+
                     _ => return Ok(None),
                 }))
             }
 
             pub(crate) fn write_fields(&self, writer: &mut Writer) -> Result<()> {
                 match self {
-                    $(Self::$variant { $($field),* } => {
+                    $($(Self::$variant { $($field),* } => {
                         $(<$crate::wire::codec!($type $(, $codec)?)>::write($field, writer)?;)*
                     })*
-                    $(Self::$other { $rest, .. } => writer.bytes($rest),)?
+                    $(Self::$other { $rest, .. } => writer.bytes($rest),)?)+
                 }
                 Ok(())
             }
 
             pub(crate) fn number(&self) -> u8 {
                 match self {
-                    $(Self::$variant { .. } => $number,)*
-                    $(Self::$other { $tag, .. } => *$tag,)?
+                    $($(Self::$variant { .. } => $number,)*
+                    $(Self::$other { $tag, .. } => *$tag,)?)+
                 }
             }
         }
