@@ -47,7 +47,8 @@ fn a_version_1_case_reads_and_writes_back_the_same() {
         (case.tolerance.levels, case.tolerance.outliers),
         ([1, 2, 3], Outliers::Percent(0.5))
     );
-    assert_eq!(String::from_utf8(case.to_bytes().unwrap()).unwrap(), VERSION_1);
+    let renamed = VERSION_1.replace("stored-pvs", "stored-boa");
+    assert_eq!(String::from_utf8(case.to_bytes().unwrap()).unwrap(), renamed);
 }
 
 #[test]

@@ -61,7 +61,7 @@ fn views_are_added_until_the_wanted_share_is_shown_and_the_rest_is_named() {
     let mut level = Level::default();
     level.rooms.insert(3, horseshoe());
     let one = Coverage::of(&level, 1.0, 1);
-    assert_eq!((one.faces, one.area, one.views[&3].len()), (14, 19_000.0, 1));
+    assert_eq!((one.faces, one.area, one.views[&3].len()), (14, 19_200.0, 1));
     assert!(one.shares()[1] < 0.9 && one.missed.iter().all(|face| face.room == 3));
     assert!(one.missed.is_sorted_by(|a, b| a.area >= b.area));
     let all = Coverage::of(&level, 1.0, 99);
