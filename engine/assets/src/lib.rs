@@ -39,7 +39,7 @@ use adit_vfs::Vfs;
 
 use crate::pages::Tables;
 pub use crate::sounds::Sound;
-pub use crate::textures::{Texture, TextureTraits};
+pub use crate::textures::{SAMPLE_TEXTURE, Texture, TextureTraits};
 
 /// The most memory that the images, models and sounds of one [`GameData`] take together.
 ///

@@ -12,7 +12,7 @@ use crate::GameData;
 use crate::cache::Cache;
 
 /// The game's built-in texture 0, which levels name on faces that were never given one.
-const SAMPLE_TEXTURE: &str = "SAMPLE TEXTURE";
+pub const SAMPLE_TEXTURE: &str = "SAMPLE TEXTURE";
 /// Enough of an OGF to hold the name inside it.
 const NAME_HEAD_SIZE: usize = 300;
 

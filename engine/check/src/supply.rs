@@ -53,7 +53,7 @@ impl Page {
     fn exists(self, data: &GameData, name: &str) -> bool {
         match self {
             Self::Texture => {
-                data.texture_page(name).is_some() || names::same(name, "SAMPLE TEXTURE")
+                data.texture_page(name).is_some() || names::same(name, adit_assets::SAMPLE_TEXTURE)
             }
             Self::Sound => data.sound_page(name).is_some() || names::same(name, "Default"),
             Self::Weapon => data.weapon(name).is_some(),

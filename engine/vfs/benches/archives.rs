@@ -28,20 +28,28 @@ fn measure(title: &str, count: u64, size: u64) -> Result<(), Box<dyn Error>> {
     archive.set_len(head.len() as u64 + count * size)?;
     io::copy(&mut fs::File::open(&path)?, &mut io::sink())?;
 
-    let milliseconds = |start: Instant| start.elapsed().as_secs_f64() * 1e3;
-    let start = Instant::now();
     let mount = Mount::open(&path)?;
-    let mounting = milliseconds(start);
-    let start = Instant::now();
-    for name in &names {
-        mount.find(name).ok_or("an entry is missing")?.read()?;
-    }
-    let reading = milliseconds(start);
-    let start = Instant::now();
-    Packer::from_mount(&mount).write_to(&mut io::sink())?;
-    let packing = milliseconds(start);
+    let mounting = median(|| Ok(Mount::open(&path).map(drop)?))?;
+    let reading = median(|| {
+        for name in &names {
+            mount.find(name).ok_or("an entry is missing")?.read()?;
+        }
+        Ok(())
+    })?;
+    let packing = median(|| Ok(Packer::from_mount(&mount).write_to(&mut io::sink())?))?;
     println!(
         "{title:>16}: mount {mounting:.1} ms, read all {reading:.0} ms, repack {packing:.0} ms"
     );
     Ok(())
+}
+
+/// The middle one of five times, in milliseconds.
+fn median(work: impl Fn() -> Result<(), Box<dyn Error>>) -> Result<f64, Box<dyn Error>> {
+    let time = |_| {
+        let start = Instant::now();
+        work().map(|()| start.elapsed())
+    };
+    let mut times = (0..5).map(time).collect::<Result<Vec<_>, _>>()?;
+    times.sort();
+    Ok(times[2].as_secs_f64() * 1e3)
 }

@@ -26,8 +26,6 @@ use shapes::{RoomShape, portal_is_drawn};
 /// Face numbers identify what is drawn at a pixel. 0 is nothing.
 const TERRAIN_FACE_NUMBER: u32 = 1;
 const FIRST_FACE_NUMBER: u32 = 2;
-/// What the game calls the texture that it puts on faces whose own it does not know.
-const NAMELESS_TEXTURE: &str = "SAMPLE TEXTURE";
 
 /// A room's number and the index of one of its faces.
 pub(crate) type FaceKey = (usize, usize);
@@ -231,5 +229,7 @@ impl Stage {
 }
 
 pub(crate) fn texture_name(level: &Level, texture: u16) -> Name {
-    level.texture_name(texture).map_or(NAMELESS_TEXTURE.into(), |name| name.text().into())
+    level
+        .texture_name(texture)
+        .map_or(adit_assets::SAMPLE_TEXTURE.into(), |name| name.text().into())
 }
