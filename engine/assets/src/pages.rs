@@ -33,7 +33,10 @@ pub(crate) struct Tables {
 impl Tables {
     pub(crate) fn load(vfs: &Vfs, add_ons: impl IntoIterator<Item = impl AsRef<str>>) -> Self {
         let mut tables = Self::default();
-        tables.has_game_table = tables.add(vfs, GAME_TABLE, Winner::First);
+        // A mission's table of that name hides the game's, but is no sign that the game is mounted.
+        let has_game =
+            vfs.which(GAME_TABLE).any(|it| !names::has_extension(it.mount().name(), "mn3"));
+        tables.has_game_table = tables.add(vfs, GAME_TABLE, Winner::First) && has_game;
         for name in PATCH_TABLES {
             tables.add(vfs, name, Winner::Last);
         }

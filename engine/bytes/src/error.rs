@@ -123,6 +123,18 @@ impl<T> Context for Result<T> {
     }
 }
 
+/// What the game makes of the cause of a [`Warning`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Consequence {
+    /// It carries on, though it may misread something.
+    Tolerated,
+    /// It refuses the file, or crashes on it.
+    Fatal,
+    /// It accepts the mission, and fails on reaching one of its levels.
+    MissingLevel,
+}
+
 /// Something odd in a file that could be used all the same.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -131,12 +143,20 @@ pub struct Warning {
     pub place: Place,
     /// What is odd, and what was done about it.
     pub message: String,
+    /// What the game makes of it.
+    pub consequence: Consequence,
 }
 
 impl Warning {
-    /// A warning about `place`.
+    /// A warning about `place`, which the game tolerates.
     pub fn new(place: Place, message: impl Into<String>) -> Self {
-        Self { place, message: message.into() }
+        Self { place, message: message.into(), consequence: Consequence::Tolerated }
+    }
+
+    /// The same, with another consequence.
+    #[must_use]
+    pub fn causing(self, consequence: Consequence) -> Self {
+        Self { consequence, ..self }
     }
 }
 

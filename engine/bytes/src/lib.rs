@@ -20,7 +20,7 @@ mod reader;
 pub mod text;
 mod writer;
 
-pub use error::{Context, Error, ErrorKind, Parsed, Place, Result, Warning};
+pub use error::{Consequence, Context, Error, ErrorKind, Parsed, Place, Result, Warning};
 pub use kind::FileKind;
 pub use reader::Reader;
 pub use writer::Writer;

@@ -5,6 +5,7 @@
 
 use std::cmp::Ordering;
 
+use adit_bytes::Consequence::{Fatal, Tolerated};
 use adit_bytes::{
     Error, ErrorKind, FileKind, Parsed, Place, Reader, Result, Warning, Writer, text,
 };
@@ -211,26 +212,38 @@ impl Directory {
     fn faults(&self) -> Vec<Warning> {
         let mut faults = Vec::new();
         if self.entries.is_empty() {
-            faults.push("the archive is empty, which can crash the game".to_owned());
+            faults.push((Fatal, "the archive is empty, which can crash the game".to_owned()));
         }
         if !self.entries.is_sorted_by_key(|entry| &entry.key) {
             let missed = self.entries.iter().filter(|entry| self.search(&entry.key).is_none());
             faults.push(match some_names(missed) {
-                Some(names) => format!("the table is not sorted, so the game cannot find {names}"),
-                None => "the table is not sorted, which debug builds of the game refuse".to_owned(),
+                Some(names) => {
+                    (Fatal, format!("the table is not sorted, so the game cannot find {names}"))
+                }
+                None => (
+                    Tolerated,
+                    "the table is not sorted, which debug builds of the game refuse".into(),
+                ),
             });
         }
         let mut sorted: Vec<&Entry> = self.entries.iter().collect();
         sorted.sort_by_key(|entry| &entry.key);
         let repeated = sorted.chunk_by(|a, b| a.key == b.key).filter(|same| same.len() > 1);
         if let Some(names) = some_names(repeated.map(|same| same[0])) {
-            faults.push(format!("duplicate names, of which only one copy is used: {names}"));
+            faults.push((
+                Tolerated,
+                format!("duplicate names, of which only one copy is used: {names}"),
+            ));
         }
         let unended = self.entries.iter().filter(|entry| entry.key.len() > MAX_NAME_LENGTH);
         if let Some(names) = some_names(unended) {
-            faults.push(format!("names of 36 bytes, one more than the game can hold: {names}"));
+            faults.push((
+                Fatal,
+                format!("names of 36 bytes, one more than the game can hold: {names}"),
+            ));
         }
-        faults.into_iter().map(|fault| Warning::new(Place::Whole, fault)).collect()
+        let warning = |(consequence, fault)| Warning::new(Place::Whole, fault).causing(consequence);
+        faults.into_iter().map(warning).collect()
     }
 }
 

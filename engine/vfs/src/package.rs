@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 use std::fmt::{self, Display};
 
+use adit_bytes::Consequence::{self, Fatal, MissingLevel};
 use adit_bytes::{Parsed, Place, Warning};
 use adit_formats::mission::{Mission, MissionLevel};
 
@@ -64,12 +65,15 @@ impl Package {
         if names::has_extension(package.mount.name(), "mn3") {
             match description {
                 Some(found) if names::same(found.name(), &expected) => {}
-                Some(found) => package.fault(format!(
-                    "the game looks for {expected} and finds only {}; name the archive {}.mn3",
-                    found.name(),
-                    names::stem(found.name())
-                )),
-                None => package.fault(format!("the game cannot load it without {expected}")),
+                Some(found) => package.fault(
+                    Fatal,
+                    format!(
+                        "the game looks for {expected} and finds only {}; name the archive {}.mn3",
+                        found.name(),
+                        names::stem(found.name())
+                    ),
+                ),
+                None => package.fault(Fatal, format!("the game cannot load it without {expected}")),
             }
         }
         package
@@ -123,7 +127,9 @@ impl Package {
                 package.list_levels_of(&value);
                 package.mission = Some(value);
             }
-            Some((_, Err(error))) => package.fault(format!("its description is unusable: {error}")),
+            Some((_, Err(error))) => {
+                package.fault(Fatal, format!("its description is unusable: {error}"))
+            }
             None => {}
         }
         package.list_other_levels();
@@ -136,7 +142,7 @@ impl Package {
             match self.mount.find(name) {
                 Some(file) => self.levels.push(PackagedLevel { number, file }),
                 None if is_campaign(&self.mount) => {}
-                None => self.fault(absence(level)),
+                None => self.fault(MissingLevel, absence(level)),
             }
         }
     }
@@ -153,8 +159,9 @@ impl Package {
         self.levels.extend(others);
     }
 
-    fn fault(&mut self, message: String) {
-        self.faults.push(Fault::new(&self.mount, Warning::new(Place::Whole, message)));
+    fn fault(&mut self, consequence: Consequence, message: String) {
+        let warning = Warning::new(Place::Whole, message).causing(consequence);
+        self.faults.push(Fault::new(&self.mount, warning));
     }
 
     /// Takes the levels that it lists but does not hold from `vfs`, as the game would.

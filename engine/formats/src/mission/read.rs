@@ -1,5 +1,6 @@
 //! A forgiving reader of `.msn` files that notes what the game's own would choke on.
 
+use adit_bytes::Consequence::{self, Fatal, MissingLevel, Tolerated};
 use adit_bytes::{Error, ErrorKind, Parsed, Place, Result, Warning, text};
 
 use super::{MAX_LEVELS, Mission, MissionLevel};
@@ -16,6 +17,8 @@ const MOST_FAULTS: usize = 1000;
 
 const HEADER_ONLY: [&str; 5] = ["TRAINER", "EMAIL", "URL", "SHIP", "NUMLEVELS"];
 const WITHOUT_VALUE: [&str; 2] = ["TRAINER", "ENDMISSION"];
+/// The mission cannot be played if the value of one of these is garbled.
+const VITAL: [&str; 4] = ["NUMLEVELS", "LEVEL", "MINE", "BRANCH"];
 
 #[derive(Default)]
 struct Reading {
@@ -28,8 +31,8 @@ struct Reading {
 
 pub(super) fn mission(bytes: &[u8]) -> Result<Parsed<Mission>> {
     let source = text_file(bytes, "a mission description (.msn)")?;
-    let mut reading =
-        Reading { faults: Vec::from_iter(encoding_fault(bytes)), ..Reading::default() };
+    let encoding = encoding_fault(bytes).map(|fault| fault.causing(Fatal));
+    let mut reading = Reading { faults: Vec::from_iter(encoding), ..Reading::default() };
     for (number, line) in text::lines(&source).filter(|(_, line)| !line.is_empty()) {
         reading.line = number;
         reading.read_line(line);
@@ -45,17 +48,21 @@ fn number(value: &str) -> usize {
 }
 
 impl Reading {
-    fn fault(&mut self, message: impl Into<String>) {
+    fn fault(&mut self, consequence: Consequence, message: impl Into<String>) {
         if self.faults.len() < MOST_FAULTS {
-            self.faults.push(Warning::new(Place::Line(self.line), message));
+            self.faults.push(Warning::new(Place::Line(self.line), message).causing(consequence));
         }
+    }
+
+    fn refusal(&mut self, cause: &str) {
+        self.fault(Fatal, format!("the game refuses the mission over {cause}"));
     }
 
     fn read_line(&mut self, line: &str) {
         let command = line.trim();
         if command.is_empty() {
             if !self.in_description {
-                self.fault("the game refuses the mission over a line of only spaces or tabs");
+                self.refusal("a line of only spaces or tabs");
             }
             return;
         }
@@ -65,25 +72,33 @@ impl Reading {
         let in_header = self.mission.levels.is_empty();
         if !self.mission_command(&keyword, value) && !self.level_command(&keyword, value) {
             let word: String = word.chars().take(GAME_TITLE_LENGTH).collect();
-            return self.fault(format!(
-                "the game refuses the mission over the unknown keyword {word:?}; \
+            return self.refusal(&format!(
+                "the unknown keyword {word:?}; \
                  it allows no comments, and no text that runs over lines"
             ));
         }
         if !in_header && HEADER_ONLY.contains(&&*keyword) {
-            self.fault(format!("the game refuses the mission over {keyword} after a LEVEL"));
+            self.refusal(&format!("{keyword} after a LEVEL"));
         }
         if WITHOUT_VALUE.contains(&&*keyword) {
             return;
         }
+        let garbled = if VITAL.contains(&&*keyword) { Fatal } else { Tolerated };
         if line.starts_with(char::is_whitespace) {
-            self.fault(format!("the game loses the value of {keyword}, as the line is indented"));
+            self.fault(
+                garbled,
+                format!("the game loses the value of {keyword}, as the line is indented"),
+            );
         } else if value.is_empty() {
-            self.fault(format!("{keyword} has no value, so the game reads leftovers as one"));
+            self.fault(
+                garbled,
+                format!("{keyword} has no value, so the game reads leftovers as one"),
+            );
         } else if value.chars().count() > GAME_VALUE_LENGTH
             || command.chars().count() > GAME_LINE_LENGTH
         {
-            self.fault(format!("the game cuts the value of {keyword} short"));
+            let cut = if keyword == "MINE" { Fatal } else { Tolerated };
+            self.fault(cut, format!("the game cuts the value of {keyword} short"));
         }
     }
 
@@ -112,10 +127,13 @@ impl Reading {
     fn keywords(&mut self, value: &str) {
         let tags = || value.split(',').filter(|tag| !tag.trim().is_empty());
         if tags().any(|tag| tag != tag.trim()) {
-            self.fault("the game takes spaces around commas as part of the keywords");
+            self.fault(Tolerated, "the game takes spaces around commas as part of the keywords");
         }
         if tags().count() > GAME_TAGS || tags().any(|tag| tag.len() > GAME_TAG_LENGTH) {
-            self.fault(format!("the game holds {GAME_TAGS} keywords of {GAME_TAG_LENGTH} bytes"));
+            self.fault(
+                Tolerated,
+                format!("the game holds {GAME_TAGS} keywords of {GAME_TAG_LENGTH} bytes"),
+            );
         }
         self.mission.keywords = tags().map(|tag| tag.trim().to_owned()).collect();
     }
@@ -130,7 +148,7 @@ impl Reading {
             Some(_) => None,
         };
         if let Some(cause) = cause {
-            self.fault(format!("the game refuses the mission over LEVEL {stated}: {cause}"));
+            self.refusal(&format!("LEVEL {stated}: {cause}"));
         }
         let number = if stated == 0 { previous.unwrap_or(0).saturating_add(1) } else { stated };
         self.mission.levels.push(MissionLevel { number, ..MissionLevel::default() });
@@ -152,19 +170,21 @@ impl Reading {
             _ => return false,
         }
         if self.mission.levels.is_empty() {
-            self.fault(format!("the game refuses the mission over {keyword} before any LEVEL"));
+            self.refusal(&format!("{keyword} before any LEVEL"));
             self.mission.levels.push(first);
         }
         let known_levels = 1..=self.declared_levels.unwrap_or(usize::MAX);
         if keyword == "BRANCH" && !known_levels.contains(&number(value)) {
-            self.fault("the game refuses the mission over a BRANCH to a level it does not have");
+            self.refusal("a BRANCH to a level it does not have");
         }
         true
     }
 
     fn finish(self) -> Result<Parsed<Mission>> {
         let Self { mut mission, faults: mut warnings, declared_levels, .. } = self;
-        let mut fault = |message: String| warnings.push(Warning::new(Place::Whole, message));
+        let mut fault = |consequence, message: String| {
+            warnings.push(Warning::new(Place::Whole, message).causing(consequence));
+        };
         // Of two levels with one number the later counts, as in the game.
         mission.levels.retain(|level| !level.file.is_empty());
         mission.levels.reverse();
@@ -176,9 +196,19 @@ impl Reading {
         }
         if let Some(count) = declared_levels.filter(|&count| count > mission.levels.len()) {
             let named = mission.levels.len();
-            fault(format!(
-                "NUMLEVELS is {count} but {named} have a MINE; the game fails at the rest"
-            ));
+            fault(
+                MissingLevel,
+                format!("NUMLEVELS is {count} but {named} have a MINE; the game fails at the rest"),
+            );
+        }
+        let is_listed =
+            |number| mission.levels.binary_search_by_key(&number, |it| it.number).is_ok();
+        let secrets = mission.levels.iter().filter_map(|it| Some((it.number, it.secret?)));
+        for (number, secret) in secrets.filter(|&(_, it)| !is_listed(it)).take(MOST_FAULTS) {
+            fault(
+                Tolerated,
+                format!("level {number} has SECRET {secret}, but there is no such level"),
+            );
         }
         for (keyword, value, most) in [
             ("NAME", &mission.name, GAME_TITLE_LENGTH),
@@ -186,7 +216,10 @@ impl Reading {
             ("DESCRIPTION", &mission.description, GAME_DESCRIPTION_LENGTH),
         ] {
             if value.chars().count() > most {
-                fault(format!("{keyword} is longer than the {most} bytes that the game holds"));
+                fault(
+                    Tolerated,
+                    format!("{keyword} is longer than the {most} bytes that the game holds"),
+                );
             }
         }
         Ok(Parsed { value: mission, warnings })

@@ -3,7 +3,7 @@
 //! The game reads field by field and ignores the length, so tables with wrong lengths exist and
 //! work. We go by the length when a page can start where it points, and by the fields otherwise.
 
-use adit_bytes::{Error, FileKind, Parsed, Place, Reader, Result, Warning, Writer};
+use adit_bytes::{Consequence, Error, FileKind, Parsed, Place, Reader, Result, Warning, Writer};
 
 use super::stream::{Stream, transfer};
 use super::{MAX_DAMAGED_PAGES, MAX_PAGES, MAX_SIZE, Table};
@@ -12,6 +12,7 @@ use crate::limit::at_most;
 const LENGTH_SIZE: usize = 4;
 const HEADER_SIZE: usize = 1 + LENGTH_SIZE;
 const EMPTY: u8 = 0;
+const OBSOLETE: [u8; 2] = [3, 4];
 const MEGACELL: u8 = 8;
 const FILE_REFERENCE: u8 = 9;
 const LAST_TYPE: u8 = 10;
@@ -148,6 +149,12 @@ impl Reading<'_> {
     fn skip(&mut self, kind: u8) -> Result<usize> {
         let stated = self.stated_end();
         let lost = || Error::invalid_at(self.start, format!("a page of type {kind} has no end"));
+        if OBSOLETE.contains(&kind) {
+            let message = format!("a page of the obsolete type {kind} stops the game");
+            let warning = Warning::new(Place::Byte(self.start), message);
+            self.warnings.push(warning.causing(Consequence::Fatal));
+            return stated.filter(|&end| self.page_starts_at(end)).ok_or_else(lost);
+        }
         if !matches!(kind, EMPTY | MEGACELL | FILE_REFERENCE) {
             let end = stated.filter(|&end| self.page_starts_at(end)).ok_or_else(lost)?;
             self.warn(format!("a page of unknown type {kind} at byte {} is left out", self.start));

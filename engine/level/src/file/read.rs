@@ -46,8 +46,7 @@ impl Level {
         if version < 103 {
             objects::upgrade_triggers(&mut level);
         }
-        let strays = std::mem::take(&mut level.source.strays.messages);
-        warnings.extend(strays.into_iter().map(|message| Warning::new(Place::Whole, message)));
+        warnings.append(&mut level.source.strays.warnings);
         warnings.extend(level.validate()?);
         level.source.bytes = Some(bytes.into());
         Ok(Parsed { value: level, warnings })

@@ -1,19 +1,22 @@
-//! Indices in a room that name nothing. The game loads them, so they are read as something harmless.
+//! Indices in a room that name nothing. The game loads them unchecked; we make them harmless.
 
 use std::collections::BTreeMap;
+
+use adit_bytes::Consequence::{self, Fatal, Tolerated};
+use adit_bytes::{Place, Warning};
 
 use crate::{Room, Rooms};
 
 /// What was wrong with the rooms of a file. The file itself is written back as it was.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Strays {
-    pub(super) messages: Vec<String>,
+    pub(super) warnings: Vec<Warning>,
     /// By room and face, the missing portal that it names, which the checksum still counts.
     pub(crate) portals: BTreeMap<(usize, usize), usize>,
 }
 
 impl Strays {
-    const MOST_MESSAGES: usize = 1000;
+    const MOST_WARNINGS: usize = 1000;
 
     pub(super) fn take_from(rooms: &mut Rooms) -> Self {
         let mut strays = Self::default();
@@ -25,9 +28,16 @@ impl Strays {
         strays
     }
 
-    fn note(&mut self, room: usize, face: usize, what: std::fmt::Arguments) {
-        if self.messages.len() < Self::MOST_MESSAGES {
-            self.messages.push(format!("room {room}, face {face}: {what}"));
+    fn note(
+        &mut self,
+        room: usize,
+        face: usize,
+        consequence: Consequence,
+        what: std::fmt::Arguments,
+    ) {
+        if self.warnings.len() < Self::MOST_WARNINGS {
+            let message = format!("room {room}, face {face}: {what}");
+            self.warnings.push(Warning::new(Place::Whole, message).causing(consequence));
         }
     }
 
@@ -39,12 +49,17 @@ impl Strays {
                 let what = format_args!(
                     "it names portal {portal}, which does not exist; it is taken as a wall"
                 );
-                self.note(number, index, what);
+                self.note(number, index, Tolerated, what);
             }
             let mut vertices = face.corners.iter().map(|corner| corner.vertex);
             let Some(lost) = vertices.clone().find(|vertex| !exists(vertex)) else { continue };
             let Some(mut last) = vertices.rfind(exists) else { continue };
-            self.note(number, index, format_args!("it names vertex {lost}, which does not exist"));
+            self.note(
+                number,
+                index,
+                Fatal,
+                format_args!("it names vertex {lost}, which does not exist"),
+            );
             for corner in &mut face.corners {
                 last = Some(corner.vertex).filter(exists).unwrap_or(last);
                 corner.vertex = last;
@@ -61,13 +76,14 @@ impl Strays {
                 self.note(
                     number,
                     own,
+                    Fatal,
                     format_args!("its portal names face {lost}, which does not exist"),
                 );
             }
             if let Some(lost) = portal.room.take_if(|beyond| exists.get(*beyond) != Some(&true)) {
                 let what =
                     format_args!("portal {index} leads to room {lost}, which does not exist");
-                self.note(number, portal.face, what);
+                self.note(number, portal.face, Tolerated, what);
             }
         }
     }
