@@ -1,5 +1,6 @@
 //! What `adit check` finds and shows, `adit info` and `adit export`.
 
+use adit_formats::hog;
 use serde_json::Value;
 
 use crate::levels::halls;
@@ -118,4 +119,59 @@ fn info_and_export_name_the_same_rooms() {
             && it["pbrMetallicRoughness"]["baseColorTexture"].is_object()
     };
     assert!(scene["materials"].as_array().unwrap().iter().any(is_lit));
+}
+
+#[test]
+fn a_listed_level_that_the_game_refuses_is_an_error_of_its_mission() {
+    let (scratch, whole) = (Scratch::new(), halls(100.0).to_bytes().unwrap());
+    for level in [whole[..300].to_vec(), [&whole[..4], &[140], &whole[5..]].concat()] {
+        scratch.write("a.d3l", &level);
+        scratch.adit(&["check", "a.d3l"]).exits(2);
+        let description = b"NUMLEVELS 1\nLEVEL 1\nMINE a.d3l\n".to_vec();
+        scratch.write("m.mn3", hog::pack([("m.msn", description), ("a.d3l", level)]).unwrap());
+        let report = scratch.adit(&["check", "m.mn3", "--json"]).exits(1).json();
+        assert_eq!(report["mission_findings"][0]["kind"], "missing-level");
+    }
+}
+
+#[test]
+fn a_movie_is_looked_for_in_the_games_folder_of_movies() {
+    let scratch = Scratch::new();
+    let description = b"NUMLEVELS 1\nLEVEL 1\nMINE a.d3l\nINTROMOVIE in\nENDMOVIE out.mve".to_vec();
+    let level = halls(100.0).to_bytes().unwrap();
+    scratch.write("m.mn3", hog::pack([("m.msn", description), ("a.d3l", level)]).unwrap());
+    scratch.write("game/d3.hog", hog::pack([("table.gam", [0, 4, 0, 0, 0])]).unwrap());
+    scratch.write("game/Movies/IN.MVE", "film");
+    let run = scratch.adit(&["check", "m.mn3", "--game", "game"]).says("needs out.mve");
+    assert!(!run.stdout.contains("in.mve"), "{}", run.stdout);
+}
+
+#[test]
+fn export_takes_the_name_of_a_page() {
+    let scratch = Scratch::new();
+    let info = scratch.adit(&["info", "--json"]).exits(0).json();
+    let name = info["tables"][0]["ships"][0]["name"].as_str().unwrap();
+    let report = scratch.adit(&["export", name, "-o", "a.glb", "--json"]).exits(0).json();
+    assert!(report["triangles"].as_u64().unwrap() > 10);
+    scratch.adit(&["export", &format!("{name}x"), "-o", "a.glb"]).exits(2).says("did you mean");
+}
+
+#[test]
+fn damaged_models_and_images_that_the_game_accepts_are_drawn_with_one_warning() {
+    let Some(folder) = adit_testkit::real_path("data/faults/models") else { return };
+    for (name, words) in [
+        ("good.oof", ""),
+        ("plain.ogf", ""),
+        ("joint.oof", "under a submodel that has none"),
+        ("unused-nan-vertex.oof", "not numbers"),
+        ("wrong-chunk-length.oof", "wrong length"),
+        ("bad-small-mip.ogf", "mip level 2"),
+        ("overshoot-last-mip.ogf", "mip level 4"),
+    ] {
+        let (scratch, path) = (Scratch::new(), folder.join(name).display().to_string());
+        let run = scratch.adit(&["render", &path, "--size", "32x32", "-o", "a.png"]);
+        let log = run.exits(0).says(words).stderr;
+        let warnings = log.lines().filter(|it| it.starts_with("warning") && it.contains(name));
+        assert_eq!(warnings.count(), usize::from(!words.is_empty()), "{log}");
+    }
 }

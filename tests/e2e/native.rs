@@ -77,3 +77,20 @@ fn the_headers_can_be_written_out() {
         String::from_utf8_lossy(&scratch.read("include/dallas_standard.h")).contains("aTurnOnSpew")
     );
 }
+
+#[test]
+fn scripts_that_lean_on_the_games_headers_build_and_get_the_games_answers() {
+    let Some(folder) = adit_testkit::real_path("data/faults/scripts") else { return };
+    let scratch = unpacked();
+    for entry in std::fs::read_dir(folder).unwrap() {
+        let path = entry.unwrap().path();
+        let module = format!("{}.so", path.file_stem().unwrap().display());
+        scratch.adit(&["script", "build", path.to_str().unwrap(), "-o", &module]).exits(0);
+    }
+    let run = fly(&scratch, "short.flight", &["--native-scripts", "host-values.so"]).exits(0);
+    let run = run.says("type of a stale handle: 255").says("shields of a stale handle: 77");
+    let said = run.says("unknown kind: 255").stdout;
+    let counts = said.split_once("adding 3: ").unwrap().1.split([',', ' ']);
+    let counts: Vec<u32> = counts.filter_map(|word| word.parse().ok()).take(2).collect();
+    assert_eq!(counts[1], counts[0] + 3);
+}

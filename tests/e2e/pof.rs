@@ -10,9 +10,11 @@ use crate::run::Scratch;
 /// An unaligned model with a shield and no tree.
 fn model(version: u32) -> Model {
     let triangles = vec![ShieldTriangle { vertices: [0, 1, 2], ..ShieldTriangle::default() }];
+    let mut header = Header::default();
+    header.detail_levels = vec![0];
     let contents = [
         Content::Textures(vec![Text::from_stored(b"hull\x1B[2J!".to_vec())]),
-        Content::Header(Header::default()),
+        Content::Header(header),
         Subobject::new(0, "detail0").into(),
         Content::Shield(Shield { vertices: Vec3::AXES.into(), triangles }),
     ];
@@ -67,6 +69,13 @@ fn one_bad_file_in_a_folder_does_not_stop_the_others() {
     assert_eq!(Model::parse(&scratch.read("mod/out/ships/A.POF")).unwrap().value.version, 2201);
     assert_eq!(scratch.read("mod/out/new.pof"), scratch.read("mod/new.pof"));
     scratch.adit(&["pof", "check", "mod"]).exits(2).says("3 ok, 1 with problems, 1 unreadable");
+    scratch
+        .adit(&["pof", "convert", "mod", "-o", "old", "--to", "2117"])
+        .says("stays version 2301");
+    for command in [&["check"][..], &["info"], &["convert", "--in-place"]] {
+        let arguments = [&["pof"], command, &["mod/nwe.pof"]].concat();
+        scratch.adit(&arguments).exits(2).says("did you mean \"new.pof\"");
+    }
 }
 
 #[test]

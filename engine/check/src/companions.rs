@@ -33,9 +33,9 @@ pub fn companions(name: &str, level: &Level, data: &Arc<GameData>) -> Report {
         messages.and_then(|it| supply.parse(&it, "file", Severity::Warning, Messages::parse));
     if let Some(file) = source {
         supply.script(&file, level, &messages.unwrap_or_default());
-        if ["dll", "so", "dylib"].into_iter().all(|extension| sibling(extension).is_none()) {
-            let message = "it has no compiled module beside it, so only Adit runs it";
-            supply.add(Finding::new(Severity::Note, SCRIPT, message));
+        if sibling("dll").is_none() {
+            let message = "it has no DLL beside it, so the game will not run it; `adit script build` makes one";
+            supply.add(Finding::warning(SCRIPT, message));
         }
     }
     if let Some(file) = sibling("dll") {

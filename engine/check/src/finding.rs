@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::fmt::{self, Display};
 
-use adit_bytes::Warning;
+use adit_bytes::{Consequence, Warning};
 use adit_level::Severity;
 use adit_scene::Camera;
 use glam::Vec3;
@@ -78,15 +78,19 @@ impl Finding {
 
     /// A warning of the level's reader, which starts with the room and face if it has them.
     pub(crate) fn from_reading(warning: &Warning) -> Self {
-        let text = warning.to_string();
+        let (text, severity) = (warning.to_string(), severity_of(warning));
         let placed = || {
             let (place, message) = text.strip_prefix("room ")?.split_once(": ")?;
             let (room, face) = place.split_once(", face ").unwrap_or((place, ""));
-            let finding = Self::warning("file", message).in_room(room.parse().ok()?);
+            let finding = Self::new(severity, "file", message).in_room(room.parse().ok()?);
             Some(Self { face: face.parse().ok(), ..finding })
         };
-        placed().unwrap_or_else(|| Self::warning("file", &text))
+        placed().unwrap_or_else(|| Self::new(severity, "file", &text))
     }
+}
+
+pub(crate) fn severity_of(warning: &Warning) -> Severity {
+    if warning.consequence == Consequence::Tolerated { Severity::Warning } else { Severity::Error }
 }
 
 impl From<adit_level::Finding> for Finding {

@@ -54,9 +54,8 @@ pub fn level(status: &Status, warnings: &[Warning], data: &GameData) -> Report {
     let findings = &mut report.findings;
     findings.extend(table.into_iter().chain(level.exceeded_limits()).map(Finding::from));
     findings.extend(warnings.iter().map(Finding::from_reading));
-    let inside_out: Vec<_> =
-        shapes.iter().filter(|it| it.kind == "inside-out-room").filter_map(|it| it.room).collect();
-    findings.extend(shapes.into_iter().chain(objects::faults(level, &inside_out)));
+    let objects = objects::faults(level, &geometry::righted_rooms(level, &shapes));
+    findings.extend(shapes.into_iter().chain(objects));
     report.tidy();
     view::aim_cameras(level, &mut report.findings);
     report

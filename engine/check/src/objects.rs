@@ -1,9 +1,9 @@
 //! Player starts and other objects that are not where, or what, the game needs.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use adit_level::terrain::{self, CellFlags};
-use adit_level::{Level, Location, Object, ObjectType};
+use adit_level::{Level, Location, Object, ObjectType, Room};
 use adit_scene::{room_at, room_holds};
 use glam::Vec3;
 
@@ -12,16 +12,15 @@ use crate::Finding;
 /// From this version a sound source names its sound.
 const NAMES_SOUNDS: u32 = 119;
 
-/// Everything seems outside a room that is `inside_out`, so its objects get the benefit of the doubt.
-pub(crate) fn faults(level: &Level, inside_out: &[usize]) -> Vec<Finding> {
+/// Flipped faces make a room's inside seem outside, so the `righted` rooms stand in for the level's.
+pub(crate) fn faults(level: &Level, righted: &HashMap<usize, Room>) -> Vec<Finding> {
     let mut found = start_faults(level);
     for (index, object) in level.objects.iter().enumerate() {
         let mut warn = |kind, what: &str| {
             let message = format!("{} {what}", label(level, index));
             found.push(placed(Finding::warning(kind, message), level, object));
         };
-        let is_judged = object.location.room().is_none_or(|room| !inside_out.contains(&room));
-        if let Some(what) = misplacement(level, object).filter(|_| is_judged) {
+        if let Some(what) = misplacement(level, righted, object) {
             let is_start = object.object_type == ObjectType::PLAYER;
             warn(if is_start { "bad-start" } else { "object-outside" }, &what);
         }
@@ -55,6 +54,11 @@ fn start_faults(level: &Level) -> Vec<Finding> {
                 "bad-start",
                 format!("player start {number} is in a room or cell that does not exist"),
             )
+        } else if !(start.position.is_finite() && start.orientation.is_finite()) {
+            let message = format!(
+                "the position or orientation of player start {number} is not a finite number"
+            );
+            Finding::error("bad-start", message)
         } else if !numbers.insert(number) {
             Finding::warning("bad-start", format!("there is a second player start {number}"))
         } else {
@@ -89,7 +93,7 @@ fn label(level: &Level, index: usize) -> String {
 }
 
 /// What is wrong with where an object is.
-fn misplacement(level: &Level, object: &Object) -> Option<String> {
+fn misplacement(level: &Level, righted: &HashMap<usize, Room>, object: &Object) -> Option<String> {
     // Furniture is often set into a wall or the ground, and a door's middle may be in its frame.
     let slack = match object.object_type {
         ObjectType::VIEWER => return None,
@@ -105,11 +109,10 @@ fn misplacement(level: &Level, object: &Object) -> Option<String> {
             );
         }
         Location::Room(number) => {
+            let room = righted.get(&number).unwrap_or(&level.rooms[number]);
             let steps = Vec3::AXES.into_iter().flat_map(|axis| [axis * slack, -axis * slack]);
-            [Vec3::ZERO]
-                .into_iter()
-                .chain(steps)
-                .any(|step| room_holds(&level.rooms[number], point + step))
+            [Vec3::ZERO].into_iter().chain(steps).any(|step| room_holds(room, point + step))
+                || !room.vertices.iter().all(|vertex| vertex.is_finite())
         }
         Location::Terrain(_) => is_above_ground(level, point + Vec3::Y * slack),
     };

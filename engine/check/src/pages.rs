@@ -10,12 +10,14 @@ use adit_formats::table::{
 };
 use adit_formats::wave::Wave;
 use adit_level::Severity;
-use adit_vfs::{File, Package};
+use adit_vfs::{File, Package, names};
 
 use crate::supply::{Need, Page, Supply, image_of, with_extension};
 use crate::{Finding, Report};
 
 const BAD_PAGE: &str = "bad-page";
+/// The game reads these from whichever mount is on top.
+pub(crate) const GAME_TABLES: [&str; 3] = ["table.gam", "extra.gam", "table.loc"];
 
 /// What the game has room for.
 mod most {
@@ -29,7 +31,7 @@ mod most {
 /// Checks the pages of a package's own tables, and every file and page that they name.
 pub fn tables(package: &Package, data: &GameData) -> Report {
     let mut supply = Supply::new(data);
-    for file in package.tables().iter().filter_map(|name| package.mount().find(name)) {
+    for file in own_tables(package) {
         supply.asker = Some(file.to_string());
         let Some(table) = supply.parse(&file, BAD_PAGE, Severity::Error, Table::parse) else {
             continue;
@@ -69,6 +71,20 @@ pub fn tables(package: &Package, data: &GameData) -> Report {
     supply.finish()
 }
 
+fn own_tables(package: &Package) -> Vec<File> {
+    let mount = package.mount();
+    // A folder with these tables may be the game itself.
+    let is_mission = names::has_extension(mount.name(), "mn3");
+    let hiding = GAME_TABLES.iter().filter(|_| is_mission).filter_map(|name| mount.find(name));
+    let mut files: Vec<File> = hiding.filter(|file| file.size() > 0).collect();
+    for file in package.tables().iter().filter_map(|name| mount.find(name)) {
+        if !files.contains(&file) {
+            files.push(file);
+        }
+    }
+    files
+}
+
 impl Supply<'_> {
     fn limit(&mut self, file: &File, count: usize, limit: usize, what: &str) {
         if count > limit {
@@ -85,6 +101,18 @@ impl Supply<'_> {
                 format!("{user} has no {what}, which crashes the game"),
             ));
         }
+    }
+
+    /// A page that is only drawn wrong without its image.
+    fn want_image(&mut self, user: &str, name: &str) {
+        if named(name).is_none() {
+            self.add(Finding::warning(BAD_PAGE, format!("{user} has no image")));
+        }
+    }
+
+    fn main_model(&mut self, user: &str, name: &str) -> Option<Model> {
+        self.require(user, name, "model");
+        self.model(user, name)
     }
 
     fn image(&mut self, user: &str, name: &str, need: Need) {
@@ -121,6 +149,7 @@ impl Supply<'_> {
 
     /// Each system has its own kind of module, so any will do.
     fn module(&mut self, user: &str, name: &str) {
+        self.refuse_disk_path(user, &with_extension(name, "dll"), Need::WANTED);
         let exists = |extension| self.data.vfs().find(&with_extension(name, extension)).is_some();
         if !["dll", "so", "dylib"].into_iter().any(exists) {
             self.file(user, &with_extension(name, "dll"), Need::WANTED.borrowed());
@@ -137,6 +166,9 @@ impl Supply<'_> {
 
     fn texture(&mut self, page: &TexturePage) {
         let (user, has) = (format!("texture {:?}", page.name), |flag| page.flags.contains(flag));
+        if page.procedural.is_none() {
+            self.want_image(&user, &page.image);
+        }
         self.image(&user, &image_of(page), Need::WANTED);
         let destroyed = has(TextureFlags::DESTROYABLE).then_some(&page.destroyed);
         self.pages(BAD_PAGE, &user, Page::Texture, destroyed);
@@ -148,9 +180,10 @@ impl Supply<'_> {
         self.require(&user, &page.hud_image, "HUD image");
         self.file(&user, &page.hud_image, Need::VITAL.borrowed());
         if page.flags.intersects(WeaponFlags::LOOK_IS_IMAGE | WeaponFlags::LOOK_IS_ANIMATION) {
+            self.want_image(&user, &page.look);
             self.image(&user, &page.look, Need::WANTED);
         } else {
-            self.model(&user, &page.look);
+            self.main_model(&user, &page.look);
         }
         let textures =
             [&page.particle, &page.explosion_image, &page.smoke_image, &page.scorch_image];
@@ -168,7 +201,7 @@ impl Supply<'_> {
         self.require(&user, &page.cockpit, "cockpit");
         self.file(&user, &page.cockpit, Need::VITAL.borrowed());
         self.file(&user, &page.hud, Need::WANTED.borrowed());
-        let points = self.model(&user, &page.model).map(|model| model.attachments.len());
+        let points = self.main_model(&user, &page.model).map(|model| model.attachments.len());
         if let Some(points @ ..ATTACH_POINTS) = points {
             let message =
                 format!("{user} has {points} attach points, and the game uses {ATTACH_POINTS}");
@@ -182,14 +215,15 @@ impl Supply<'_> {
 
     fn door(&mut self, page: &DoorPage) {
         let user = format!("door {:?}", page.name);
-        self.model(&user, &page.model);
+        self.main_model(&user, &page.model);
         self.module(&user, &page.script_module);
         self.pages(BAD_PAGE, &user, Page::Sound, [&page.opening_sound, &page.closing_sound]);
     }
 
     fn object(&mut self, page: &GenericPage) {
         let user = format!("object {:?}", page.name);
-        for model in [&page.model, &page.medium_model, &page.low_model] {
+        self.main_model(&user, &page.model);
+        for model in [&page.medium_model, &page.low_model] {
             self.model(&user, model);
         }
         self.module(&user, &page.script_module);

@@ -8,6 +8,7 @@ use adit_formats::table::{TextureFlags, TexturePage, named};
 use adit_level::Severity;
 use adit_vfs::{File, names};
 
+use crate::finding::severity_of;
 use crate::{Finding, Report};
 
 /// How a file matters to whatever names it.
@@ -87,7 +88,10 @@ impl Page {
 }
 
 pub(crate) fn with_extension(file: &str, extension: &str) -> String {
-    named(file).map_or_else(String::new, |file| format!("{}.{extension}", names::stem(file)))
+    named(file).map_or_else(String::new, |file| {
+        let folders = &file[..file.len() - names::bare(file).len()];
+        format!("{folders}{}.{extension}", names::stem(file))
+    })
 }
 
 /// The file that the game opens for a texture. A fire has none: it is made from its palette.
@@ -130,8 +134,20 @@ impl<'a> Supply<'a> {
         if self.report.findings.len() < Self::MOST_SUGGESTIONS { suggest() } else { String::new() }
     }
 
+    /// The game looks for a name with a folder in it on the player's disk alone.
+    pub(crate) fn refuse_disk_path(&mut self, user: &str, name: &str, need: Need) {
+        let bare = names::bare(name);
+        if bare != name && named(bare).is_some() && self.asked.insert((None, names::fold(name))) {
+            let message = format!(
+                "{user} gives the disk path {name}, so the game does not look in the mission; write {bare}"
+            );
+            self.add(Finding::new(need.severity, "missing-file", message));
+        }
+    }
+
     /// The file that `user` needs. Unless it may be borrowed, it is given once, to be read once.
     pub(crate) fn file(&mut self, user: &str, name: &str, need: Need) -> Option<File> {
+        self.refuse_disk_path(user, name, need);
         let (name, vfs) = (named(names::bare(name))?, self.data.vfs());
         let found = vfs.find(name);
         if found.is_some() && need.is_borrowed {
@@ -200,7 +216,10 @@ impl<'a> Supply<'a> {
         let bytes = file.read().map_err(|error| error.to_string());
         match bytes.and_then(|bytes| parse(&bytes).map_err(|error| error.to_string())) {
             Ok(parsed) => {
-                let odd = parsed.warnings.iter().map(|it| Finding::warning(kind, it.to_string()));
+                let odd = parsed
+                    .warnings
+                    .iter()
+                    .map(|it| Finding::new(severity_of(it), kind, it.to_string()));
                 odd.for_each(|finding| self.add(finding.in_file(file)));
                 Some(parsed.value)
             }

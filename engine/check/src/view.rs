@@ -11,6 +11,8 @@ use crate::Finding;
 
 /// How far a camera stands from a small thing.
 const NEAREST: f32 = 20.0;
+/// From farther away, the mark of a point is too small to see.
+const MARK_RANGE: f32 = 3.0 * NEAREST;
 const FARTHEST: f32 = 1e4;
 const MARK: Vec4 = Vec4::new(1.0, 0.1, 0.9, 1.0);
 
@@ -82,6 +84,27 @@ pub fn point_marks(point: Vec3) -> Vec<Line> {
     let tips = Vec3::AXES.map(|axis| [point + axis * REACH, point - axis * REACH]);
     let tips = tips.as_flattened();
     (0..tips.len()).flat_map(|a| (0..a).map(move |b| mark(tips[a], tips[b]))).collect()
+}
+
+/// The lines that show a finding's place in the picture of its camera.
+pub fn finding_marks(level: &Level, finding: &Finding) -> Vec<Line> {
+    let eye = finding.camera.map(|camera| camera.position);
+    // Brought nearer along the line of sight, a point keeps its place in the picture.
+    let point =
+        finding.point.zip(eye).map(|(at, eye)| eye + (at - eye).clamp_length_max(MARK_RANGE));
+    let mut lines: Vec<Line> = point.into_iter().flat_map(point_marks).collect();
+    let Some((number, room)) = finding.room.and_then(|it| Some((it, level.rooms.get(it)?))) else {
+        return lines;
+    };
+    match (finding.face, finding.point) {
+        (Some(face), _) => lines.extend(face_marks(level, number, face).into_iter().flatten()),
+        (None, Some(at)) if room_holds(room, at) => {}
+        (None, _) => {
+            lines.extend(room_marks(level, number));
+            lines.extend(point.map(|point| mark(room.center(), point)));
+        }
+    }
+    lines
 }
 
 fn mark(from: Vec3, to: Vec3) -> Line {
@@ -224,6 +247,14 @@ impl<'a> Walls<'a> {
     }
 
     fn view_of_point(&self, point: Vec3) -> Camera {
+        let bounds = self.room.bounds();
+        if !bounds.grown(NEAREST).contains(point) {
+            // From within, only a wall would show. So look past the whole room, from behind it.
+            let back = (bounds.center() - point).normalize_or(Vec3::NEG_Z);
+            let span = bounds.size().length().clamp(NEAREST, FARTHEST);
+            let aside = surface_axes(back).1 * 0.5;
+            return self.camera(bounds.center() + (back * 2.2 + aside) * span, point);
+        }
         let around = (0..8_u8).map(|step| orientation(45.0 * f32::from(step), -20.0, 0.0).z_axis);
         let stand = self.back_off(point, NEAREST, around.map(|way| (way, 1.0)));
         let is_in_room = stand.merit > 0.1 && room_holds(self.room, stand.eye);

@@ -200,7 +200,7 @@ impl Checker<'_> {
         });
         if let Some(index) = missing {
             self.add(
-                FindingKind::Oddity,
+                FindingKind::BadReference,
                 format!("a polygon of {name} uses texture {index}, which is not listed"),
             );
         }

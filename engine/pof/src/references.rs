@@ -10,11 +10,19 @@ use crate::header::Header;
 use crate::model::Model;
 use crate::parts::{Dock, Glow, Turret};
 use crate::subobject::Subobject;
+use crate::text::Text;
 
 /// What there is to refer to.
 pub(crate) struct References {
     /// By subobject.
     parents: BTreeMap<i32, i32>,
+    /// Of subobjects and special points, as [`plain`] gives them.
+    part_names: BTreeSet<String>,
+    point_names: BTreeSet<String>,
+    /// The base of each gun turret, by its arm.
+    gun_bases: BTreeMap<i32, i32>,
+    /// The paths that docks use.
+    dock_paths: BTreeSet<i32>,
     paths: usize,
     detail_levels: usize,
 }
@@ -50,6 +58,22 @@ fn numbered<'a, T>(noun: &'a str, items: &'a [T]) -> impl Iterator<Item = (Strin
     items.iter().enumerate().map(move |(index, item)| (format!("{noun} {index}"), item))
 }
 
+/// A name as it is compared: in lower case, and without one leading `$`.
+fn plain(name: &str) -> String {
+    name.strip_prefix('$').unwrap_or(name).to_lowercase()
+}
+
+fn plain_text(name: &Text) -> String {
+    plain(&String::from_utf8_lossy(name.bytes()))
+}
+
+/// The value of one of the properties, in lower case.
+fn property(properties: &Text, key: &str) -> Option<String> {
+    let properties = String::from_utf8_lossy(properties.bytes()).to_lowercase();
+    let rest = properties.split_once(key)?.1.trim_start_matches([' ', '\t', '=', ':']);
+    Some(rest.split(char::is_control).next()?.trim_end().to_owned())
+}
+
 impl References {
     /// Stands for no subobject.
     const NONE: i32 = -1;
@@ -59,11 +83,30 @@ impl References {
             .contents()
             .rev()
             .find_map(|it| if let Content::Paths(all) = it { Some(all.len()) } else { None });
-        Self {
+        let mut references = Self {
+            part_names: model.subobjects().map(|part| plain_text(&part.name)).collect(),
+            point_names: BTreeSet::new(),
+            gun_bases: BTreeMap::new(),
+            dock_paths: BTreeSet::new(),
             parents: model.subobjects().map(|part| (part.number, part.parent)).collect(),
             paths: paths.unwrap_or(0),
             detail_levels: model.header().map_or(0, |header| header.detail_levels.len()),
+        };
+        for content in model.contents() {
+            match content {
+                Content::SpecialPoints(all) => {
+                    references.point_names = all.iter().map(|it| plain_text(&it.name)).collect()
+                }
+                Content::GunTurrets(all) => {
+                    references.gun_bases = all.iter().map(|it| (it.barrel, it.base)).collect()
+                }
+                Content::Docks(all) => {
+                    references.dock_paths = all.iter().flat_map(|it| &it.paths).copied().collect()
+                }
+                _ => {}
+            }
         }
+        references
     }
 
     pub(crate) fn faults(&self, content: &Content) -> Vec<(FindingKind, String)> {
@@ -72,7 +115,21 @@ impl References {
             Content::Header(header) => self.header(&mut faults, header),
             Content::Subobject(part) => subobject(&mut faults, part),
             Content::GunTurrets(all) | Content::MissileTurrets(all) => {
-                numbered("turret", all).for_each(|(user, it)| self.turret(&mut faults, &user, it));
+                let (mut arms, is_gun) =
+                    (BTreeSet::new(), matches!(content, Content::GunTurrets(_)));
+                for (user, turret) in numbered("turret", all) {
+                    self.turret(&mut faults, &user, turret);
+                    // One turret may be listed for both guns and missiles.
+                    let gun_base = self.gun_bases.get(&turret.barrel).filter(|_| !is_gun);
+                    if !arms.insert(turret.barrel) || gun_base.is_some_and(|&it| it != turret.base)
+                    {
+                        let message = format!(
+                            "the arm of {user}, subobject {}, belongs to another turret too",
+                            turret.barrel
+                        );
+                        faults.0.push((BadReference, message));
+                    }
+                }
             }
             Content::Docks(docks) => self.docks(&mut faults, docks),
             Content::Guns(weapons) | Content::Missiles(weapons) => {
@@ -90,7 +147,16 @@ impl References {
                 }
             }
             Content::Thrusters(all) => {
-                numbered("thruster", all).for_each(|(user, it)| faults.glows(&user, &it.glows))
+                for (user, thruster) in numbered("thruster", all) {
+                    faults.glows(&user, &thruster.glows);
+                    let engine = property(&thruster.properties, "$engine_subsystem");
+                    self.subsystem(
+                        &mut faults,
+                        &user,
+                        "engine subsystem",
+                        &engine.unwrap_or_default(),
+                    );
+                }
             }
             Content::GlowBanks(all) => {
                 for (user, bank) in numbered("glow bank", all) {
@@ -112,7 +178,14 @@ impl References {
                 }
             }
             Content::Paths(all) => {
-                for (user, path) in numbered("path", all) {
+                for (index, (user, path)) in (0..).zip(numbered("path", all)) {
+                    // The paths of docks and fighter bays need no parent.
+                    if !self.dock_paths.contains(&index)
+                        && !plain_text(&path.name).starts_with("bay")
+                    {
+                        let parent = String::from_utf8_lossy(path.parent.bytes());
+                        self.subsystem(&mut faults, &user, "parent", &parent);
+                    }
                     let turrets = path.points.iter().flat_map(|point| &point.turrets);
                     turrets.for_each(|&turret| self.subobject(&mut faults, &user, turret));
                     faults.points(
@@ -167,6 +240,21 @@ impl References {
         faults.index(BadReference, user, "subobject", number, self.parents.len());
     }
 
+    /// A subobject or special point that is given by its name, if one is given.
+    fn subsystem(&self, faults: &mut Faults, user: &str, what: &str, name: &str) {
+        if !self.point_names.contains(&plain(name)) {
+            self.named_part(faults, user, what, name);
+        }
+    }
+
+    fn named_part(&self, faults: &mut Faults, user: &str, what: &str, name: &str) {
+        if !name.is_empty() && !self.part_names.contains(&plain(name)) {
+            faults
+                .0
+                .push((Oddity, format!("{user} names the {what} {name:?}, which does not exist")));
+        }
+    }
+
     fn carrier(&self, faults: &mut Faults, user: &str, number: i32) {
         if number != Self::NONE {
             self.subobject(faults, user, number);
@@ -176,6 +264,18 @@ impl References {
     fn header(&self, faults: &mut Faults, header: &Header) {
         for &number in header.detail_levels.iter().chain(&header.debris) {
             self.subobject(faults, "the header", number);
+        }
+        // Published fields of debris have none.
+        if header.detail_levels.is_empty() && !self.parents.is_empty() {
+            faults.0.push((Oddity, "the header lists no detail levels".into()));
+        }
+        for (level, root) in header.detail_levels.iter().enumerate() {
+            if let Some(parent) = self.parents.get(root).filter(|&&parent| parent >= 0) {
+                let message = format!(
+                    "the root of detail level {level}, subobject {root}, hangs from subobject {parent}"
+                );
+                faults.0.push((BadReference, message));
+            }
         }
         let finest: BTreeSet<_> = header.detail_levels.iter().collect();
         for number in header.debris.iter().filter(|number| finest.contains(number)) {
@@ -217,12 +317,10 @@ impl References {
                 .iter()
                 .for_each(|&path| faults.index(BadReference, &user, "path", path, self.paths));
             faults.points(&user, dock.points.iter().flat_map(|it| [it.position, it.normal]));
-            let properties = String::from_utf8_lossy(dock.properties.bytes()).to_lowercase();
-            let value = properties
-                .split_once("$name")
-                .map(|(_, rest)| rest.trim_start_matches([' ', '\t', '=', ':']));
-            if let Some(name) = value.and_then(|value| value.split(char::is_control).next())
-                && !names.insert(name.trim_end().to_owned())
+            let parent = property(&dock.properties, "$parent_submodel");
+            self.named_part(faults, &user, "parent submodel", &parent.unwrap_or_default());
+            if let Some(name) = property(&dock.properties, "$name")
+                && !names.insert(name.clone())
             {
                 faults.0.push((BadReference, format!("{user} has the duplicate name {name:?}")));
             }
@@ -238,8 +336,9 @@ fn subobject(faults: &mut Faults, part: &Subobject) {
         bsp.vertices.iter().map(|it| it.position),
     );
     faults.points(&user, [part.offset, Vec3::splat(part.radius)]);
+    // The box around nothing may be infinite.
     faults.finite(
-        Oddity,
+        if bsp.polygons.is_empty() { Oddity } else { NotFinite },
         &format!("the box or centre of {user}"),
         [part.centre, part.bounds.min, part.bounds.max],
     );

@@ -4,12 +4,16 @@ use std::fs::{self, File};
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, ensure};
+use adit_bytes::text::suggestion;
+use anyhow::{Context, Result, bail, ensure};
 
 /// Reads a whole file of at most `limit` bytes.
 pub(crate) fn read_file(path: &Path, limit: usize) -> Result<Vec<u8>> {
     let read = || -> Result<Vec<u8>> {
         ensure!(!path.is_dir(), "it is a folder");
+        if path.try_exists().is_ok_and(|exists| !exists) {
+            bail!("no such file{}", nearest_beside(path));
+        }
         let (file, limit) = (File::open(path)?, limit as u64);
         let too_large = || format!("it is larger than the limit of {limit} bytes");
         let size = file.metadata()?.len();
@@ -20,6 +24,16 @@ pub(crate) fn read_file(path: &Path, limit: usize) -> Result<Vec<u8>> {
         Ok(bytes)
     };
     read().with_context(|| format!("cannot read {}", path.display()))
+}
+
+fn nearest_beside(path: &Path) -> String {
+    let entries = fs::read_dir(path.with_file_name(".")).into_iter().flatten().flatten();
+    let mut names: Vec<_> =
+        entries.map(|it| it.file_name().to_string_lossy().into_owned()).collect();
+    let wanted = path.file_name().unwrap_or_default().to_string_lossy();
+    names.retain(|name| *name != wanted);
+    names.sort();
+    suggestion(&wanted, names)
 }
 
 /// Whether `path` ends in this extension, in any letter case.

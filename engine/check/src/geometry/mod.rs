@@ -5,9 +5,9 @@ mod mesh;
 mod portals;
 mod shell;
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
-use adit_level::Level;
+use adit_level::{Level, Room};
 use rayon::prelude::*;
 
 use self::mesh::Mesh;
@@ -33,4 +33,16 @@ pub(crate) fn faults(level: &Level) -> Vec<Finding> {
     let basic = level.geometry_faults().into_iter().map(Finding::from);
     found.extend(basic.filter(|it| it.kind != "open-shell" || !explained.contains(&it.room)));
     found
+}
+
+/// Copies of the rooms in which `faults` has found faces the wrong way round, with those turned.
+pub(crate) fn righted_rooms(level: &Level, faults: &[Finding]) -> HashMap<usize, Room> {
+    let mut rooms = HashMap::new();
+    for fault in faults.iter().filter(|it| matches!(it.kind, "flipped-face" | "inside-out-room")) {
+        let Some(number) = fault.room else { continue };
+        let faces = &mut rooms.entry(number).or_insert_with(|| level.rooms[number].clone()).faces;
+        let turned = fault.face.map_or(0..faces.len(), |face| face..face + 1);
+        faces[turned].iter_mut().for_each(|face| face.corners.reverse());
+    }
+    rooms
 }

@@ -87,7 +87,7 @@ fn against_their_neighbours(mesh: &Mesh) -> (Vec<bool>, Vec<usize>) {
         }
         let area = |side| {
             let faces = surface.iter().filter(|&&face| sides[face] == Some(side));
-            faces.map(|&face| mesh.areas[face].length()).sum::<f32>()
+            faces.map(|&face| mesh.areas[face].length()).filter(|it| it.is_finite()).sum::<f32>()
         };
         let (along, against) = (area(false), area(true));
         for &face in &surface {
@@ -97,9 +97,14 @@ fn against_their_neighbours(mesh: &Mesh) -> (Vec<bool>, Vec<usize>) {
             largest = (along + against, surface);
         }
     }
-    // Loose trim may touch other faces either way round, so it must be hemmed in to be judged.
+    // Loose trim may touch other faces either way round, so it must be hemmed in to be judged,
+    // or be at odds with every neighbour and have three of them (a triangle, two).
     let is_sure = |face: usize| {
-        mesh.is_shell(face) || neighbours[face].len() >= mesh.room.faces[face].corners.len()
+        let (joined, sides) = (&neighbours[face], mesh.room.faces[face].corners.len());
+        let enough = if sides == 3 { 2 } else { 3 };
+        mesh.is_shell(face)
+            || joined.len() >= sides
+            || (joined.len() >= enough && joined.iter().all(|&(_, differs)| differs))
     };
     ((0..count).map(|face| sides[face] == Some(true) && is_sure(face)).collect(), largest.1)
 }

@@ -81,7 +81,12 @@ fn each_fault_is_named_and_has_a_camera_in_its_room() {
         (|it, _| it.objects[0].kind = 32, "bad-start"),
         (
             |it, _| {
-                it.objects.push(Object { object_type: ObjectType::POWERUP, ..Object::default() })
+                let position = vec3(90.0, 120.0, 120.0);
+                it.objects.push(Object {
+                    object_type: ObjectType::POWERUP,
+                    position,
+                    ..Object::default()
+                })
             },
             "object-outside",
         ),
@@ -109,13 +114,84 @@ fn each_fault_is_named_and_has_a_camera_in_its_room() {
 
 #[test]
 fn flipped_faces_are_blamed_and_not_their_neighbours() {
-    for flipped in [vec![2], vec![0, 1, 2, 3]] {
+    for flipped in [vec![2], vec![1, 2, 3], vec![0, 1, 2, 3]] {
         let mut level = sound();
         flipped.iter().for_each(|&face| level.rooms[0].faces[face].corners.reverse());
         let found = findings(&level);
         let named = found.iter().filter(|it| it.kind == "flipped-face").filter_map(|it| it.face);
         assert_eq!(named.collect::<Vec<_>>(), flipped);
-        assert!(found.iter().all(|it| !["open-shell", "inside-out-room"].contains(&it.kind)));
+        let false_alarms = ["open-shell", "inside-out-room", "bad-start"];
+        assert!(found.iter().all(|it| !false_alarms.contains(&it.kind)), "{found:?}");
+        level.objects[0].position.y += 100.0;
+        assert!(findings(&level).iter().any(|it| it.kind == "bad-start"));
+    }
+}
+
+#[test]
+fn a_flipped_face_of_loose_trim_is_found_although_it_has_an_open_edge() {
+    let mut level = sound();
+    let room = &mut level.rooms[0];
+    let (first, middle) = (room.vertices.len() as u16, room.center());
+    let small: Vec<_> = room.vertices.iter().map(|at| middle.lerp(*at, 0.2)).collect();
+    room.vertices.extend(small);
+    // A box without its lid.
+    for index in 0..5 {
+        let corners: Vec<_> =
+            room.faces[index].corners.iter().rev().map(|it| it.vertex + first).collect();
+        room.faces.push(Face { flags: FaceFlags::NOT_SHELL, ..Face::new(corners, 0) });
+    }
+    let last = room.faces.len() - 1;
+    for face in last - 4..=last {
+        let mut level = level.clone();
+        level.rooms[0].faces[face].corners.reverse();
+        let found: Vec<_> = findings(&level).iter().map(|it| (it.kind, it.face)).collect();
+        assert_eq!(found, [("flipped-face", Some(face))]);
+    }
+}
+
+#[test]
+fn what_is_not_a_number_stops_a_start_and_flips_no_face() {
+    let mut level = sound();
+    level.rooms[0].vertices[0].x = f32::NAN;
+    assert!(findings(&level).iter().all(|it| !["flipped-face", "bad-start"].contains(&it.kind)));
+    level.objects[0].position.x = f32::NAN;
+    assert!(
+        findings(&level).iter().any(|it| (it.kind, it.severity) == ("bad-start", Severity::Error))
+    );
+}
+
+#[test]
+fn a_stray_vertex_or_face_is_an_error_and_a_portal_into_no_room_a_warning() {
+    type Edit = fn(&mut Room);
+    let edits: [(Edit, Severity); 3] = [
+        (|it| it.faces[2].corners[0].vertex ^= 1, Severity::Error),
+        (|it| it.portals[0].face ^= 1, Severity::Error),
+        (|it| it.portals[0].room = Some(0), Severity::Warning),
+    ];
+    for (edit, severity) in edits {
+        let mut level = sound();
+        let mut bytes = level.to_bytes().unwrap();
+        edit(&mut level.rooms[0]);
+        let place = bytes.iter().zip(level.to_bytes().unwrap()).position(|(a, b)| *a != b).unwrap();
+        bytes[place] = 77;
+        let parsed = Level::parse(&bytes).unwrap();
+        let report =
+            adit_check::level(&Status::of(&parsed.value), &parsed.warnings, &Default::default());
+        let stray = report.findings.iter().find(|it| it.kind == "file").unwrap();
+        assert_eq!((stray.severity, stray.room), (severity, Some(0)), "{stray}");
+    }
+}
+
+#[test]
+fn an_object_far_outside_is_shown_together_with_its_room() {
+    for position in [vec3(9000.0, 120.0, 120.0), vec3(120.0, -50.0, 120.0), Vec3::splat(170.0)] {
+        let mut level = sound();
+        level.objects[0].position = position;
+        let finding = findings(&level).into_iter().find(|it| it.kind == "bad-start").unwrap();
+        let camera = finding.camera.unwrap();
+        let is_seen = |at: &Vec3| (*at - camera.position).angle_between(camera.forward()) < 0.5;
+        assert!(level.rooms[0].vertices.iter().chain([&position]).all(is_seen), "{position}");
+        assert!(view::finding_marks(&level, &finding).len() > view::room_marks(&level, 0).len());
     }
 }
 
@@ -147,6 +223,7 @@ fn the_shipped_levels_get_no_error_and_few_warnings() {
         let found = findings(&Level::parse(&bytes).unwrap().value);
         let lines: Vec<String> = found.iter().map(|it| format!("{} {it}", it.kind)).collect();
         assert!(found.iter().all(|it| it.severity == Severity::Warning), "{lines:#?}");
+        assert!(found.iter().all(|it| it.kind != "flipped-face"), "{lines:#?}");
         assert!(found.len() <= 30, "{lines:#?}");
     }
 }

@@ -2,7 +2,9 @@ use adit_assets::GameData;
 use adit_check::{Finding, Severity};
 use adit_formats::hog;
 use adit_formats::image::{Animation, Image, PixelFormat};
-use adit_formats::table::{ShipPage, Table, TextureFlags, TexturePage, WeaponPage};
+use adit_formats::table::{
+    DoorPage, GenericPage, ShipPage, Table, TextureFlags, TexturePage, WeaponFlags, WeaponPage,
+};
 use adit_vfs::{Mount, Package, Vfs};
 
 use crate::levels::sound;
@@ -60,7 +62,37 @@ fn each_fault_has_its_kind_and_severity() {
     let film = Animation::new(vec![image(2); 51]).to_bytes().unwrap();
     let script = br#"adit-dallas 1
         script 0 "Open" when level start do aDoorActivate("Gate") end"#;
-    let cases: [(Files, Severity, &str, &str); 14] = [
+    let door = |model: &str| {
+        table(|it| {
+            it.doors.push(DoorPage {
+                name: "Gate".into(),
+                model: model.into(),
+                ..Default::default()
+            })
+        })
+    };
+    let object =
+        table(|it| it.generics.push(GenericPage { name: "Box".into(), ..Default::default() }));
+    let obsolete = [table(|_| {}), vec![3, 6, 0, 0, 0, 1, 0]].concat();
+    let dll = include_bytes!("../../../win32/tests/all/files/saving.dll");
+    let cases: Vec<(Files, Severity, &str, &str)> = vec![
+        (vec![("extra.gam", weapon.clone())], Error, "bad-page", "HUD image"),
+        (vec![("TABLE.GAM", ship.clone())], Error, "bad-page", "cockpit"),
+        (vec![("table.gam", table(|_| {}))], Warning, "unused-table", "hides the game's"),
+        (vec![("m.gam", obsolete)], Error, "bad-page", "obsolete type 3"),
+        (vec![("m.gam", weapon.clone())], Error, "bad-page", "no model"),
+        (vec![("m.gam", ship.clone())], Error, "bad-page", "no model"),
+        (vec![("m.gam", door(""))], Error, "bad-page", "no model"),
+        (vec![("m.gam", object)], Error, "bad-page", "no model"),
+        (vec![("m.gam", textured("A", ""))], Warning, "bad-page", "no image"),
+        (vec![("m.gam", door("C:\\d3\\a.oof"))], Error, "missing-file", "disk path"),
+        (vec![("m.gam", textured("A", "art/a.ogf"))], Warning, "missing-file", "disk path"),
+        (described(&format!("{LISTING}BRIEFING C:\\a.brf")), Warning, "missing-file", "disk path"),
+        (described(&format!("{LISTING}SECRET 9")), Warning, "description", "SECRET 9"),
+        (described(&format!("{LISTING} BRANCH 1")), Error, "description", "indented"),
+        (vec![("a.dll", dll.to_vec())], Warning, "script", "no door \"Gone\""),
+        (vec![("a.dll", dll.to_vec())], Warning, "script", "no object \"Box\""),
+        (vec![("a.dallas", script.to_vec())], Warning, "script", "no DLL"),
         (
             described("NUMLEVELS 1\nLEVEL 1\nMINE aa.d3l"),
             Error,
@@ -107,10 +139,18 @@ fn each_fault_has_its_kind_and_severity() {
 
 #[test]
 fn what_the_game_may_supply_is_judged_only_against_the_game() {
-    let files = || vec![("m.msn", format!("{LISTING}PROGRESS load.ogf\n").into_bytes())];
-    assert_eq!(check(files(), false), (vec![], vec!["file \"load.ogf\"".to_owned()]));
-    let (found, not_judged) = check(files(), true);
-    assert!(matches!(&found[..], [only] if only.kind == "missing-file") && not_judged.is_empty());
+    for (line, file) in
+        [("PROGRESS load.ogf", "load.ogf"), ("INTROMOVIE a.mve", "a.mve"), ("ENDMOVIE b", "b.mve")]
+    {
+        let files = || vec![("m.msn", format!("{LISTING}{line}\n").into_bytes())];
+        assert_eq!(check(files(), false), (vec![], vec![format!("file {file:?}")]));
+        let (found, not_judged) = check(files(), true);
+        assert!(
+            matches!(&found[..], [only] if only.kind == "missing-file") && not_judged.is_empty()
+        );
+    }
+    let (_, not_judged) = check(vec![("table.gam", textured("A", "a.ogf"))], false);
+    assert_eq!(not_judged, ["file \"a.ogf\""]);
 }
 
 #[test]
@@ -120,6 +160,8 @@ fn an_image_is_measured_whoever_else_names_it() {
         it.weapons.push(WeaponPage {
             name: "Gun".into(),
             hud_image: "a.ogf".into(),
+            look: "a.ogf".into(),
+            flags: WeaponFlags::LOOK_IS_IMAGE,
             ..Default::default()
         });
         it.textures.push(TexturePage {

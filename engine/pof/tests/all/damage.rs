@@ -3,7 +3,7 @@ use adit_pof::shield::Ray;
 use adit_pof::{Content, FindingKind, Model, Target, check};
 use glam::Vec3;
 
-use crate::sample::{Sample, ints, leaf, points, split, tree};
+use crate::sample::{Sample, ints, leaf, points, sized, split, tree};
 use crate::{found, offset_of, parse};
 
 #[test]
@@ -75,8 +75,75 @@ fn parents_that_loop_and_overlong_names_are_found() {
     (hull.parent, hull.name) = (1, "x".repeat(32).as_str().into());
     assert_eq!(model.posed_triangles(0).len(), 2);
     let bytes = model.to_bytes().unwrap();
-    assert_eq!(found(&bytes, FindingKind::BadReference).len(), 2);
+    assert_eq!(found(&bytes, FindingKind::BadReference).len(), 3);
     assert_eq!(found(&bytes, FindingKind::EngineLimit), [offset_of(&bytes, b"OBJ2")]);
+}
+
+#[test]
+fn names_roots_arms_textures_and_boxes_are_checked() {
+    use FindingKind::{BadReference, NotFinite, Oddity};
+    let with = |id, parts: &[Vec<u8>]| Sample::new(2117).with(id, parts.concat()).bytes();
+    let text = |text: &str| sized(text.as_bytes());
+    let turret = |base| ints(&[base, 1, 0, 0, 0, 0]);
+    let edited = |edit: fn(&mut Content)| {
+        let mut model = parse(&Sample::new(2117).bytes());
+        model.chunks.iter_mut().for_each(|chunk| edit(&mut chunk.content));
+        model.to_bytes().unwrap()
+    };
+    let path = |parent| {
+        with(
+            b"PATH",
+            &[ints(&[2]), text("a"), text(""), ints(&[0]), text("b"), text(parent), ints(&[0])],
+        )
+    };
+    let engine = |name| with(b"FUEL", &[ints(&[1, 0]), text(&format!("$engine_subsystem={name}"))]);
+    let dock = |name| {
+        with(b"DOCK", &[ints(&[1]), text(&format!("$parent_submodel={name}")), ints(&[0, 0])])
+    };
+    let cases = [
+        (path("gone"), Oddity, "the parent \"gone\""),
+        (engine("gone"), Oddity, "engine subsystem \"gone\""),
+        (dock("gone"), Oddity, "parent submodel \"gone\""),
+        (with(b"TGUN", &[ints(&[2]), turret(0), turret(0)]), BadReference, "another turret"),
+        (with(b"TMIS", &[ints(&[1]), turret(1)]), BadReference, "another turret"),
+        (with(b"TXTR", &[ints(&[0])]), BadReference, "texture 0"),
+        (
+            edited(|it| {
+                if let Content::Header(it) = it {
+                    it.detail_levels.clear()
+                }
+            }),
+            Oddity,
+            "no detail levels",
+        ),
+        (
+            edited(|it| {
+                if let Content::Header(it) = it {
+                    it.detail_levels.push(1)
+                }
+            }),
+            BadReference,
+            "hangs from",
+        ),
+        (
+            edited(|it| {
+                if let Content::Subobject(it) = it {
+                    it.bounds.min.x = f32::NAN
+                }
+            }),
+            NotFinite,
+            "box",
+        ),
+    ];
+    let sound = [path("$Dish"), engine("$Engine"), engine("hull"), dock("DISH")];
+    for (bytes, kind, words) in cases {
+        let kinds = |bytes| {
+            let findings = check(bytes).unwrap().findings.into_iter();
+            findings.filter(|it| it.message.contains(words)).map(|it| it.kind).collect::<Vec<_>>()
+        };
+        assert!(kinds(&bytes).contains(&kind), "{words}");
+        assert!(sound.iter().all(|bytes| kinds(bytes).is_empty()), "{words}");
+    }
 }
 
 #[test]

@@ -1,11 +1,11 @@
-//! `adit export`: a level or a model as glTF.
+//! `adit export`: a level, a model or a page's model as glTF.
 
 use std::path::PathBuf;
 
 use adit_bytes::FileKind;
 use adit_formats::model::Model;
 use adit_gltf::Document;
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail};
 use clap::Args;
 use serde_json::json;
 
@@ -13,7 +13,7 @@ use super::Outcome;
 use crate::input::has_extension;
 use crate::options::Options;
 use crate::output;
-use crate::source::{LevelArgs, Mounts};
+use crate::source::{LevelArgs, Mounts, no_page, page_model};
 use crate::terminal::{print_json, say};
 
 #[derive(Debug, Args)]
@@ -37,10 +37,16 @@ pub(super) fn run(Arguments { level, output }: &Arguments, options: &Options) ->
         Some((file, FileKind::Pof)) => {
             Document::of_pof(file.name(), &file.parse(adit_pof::Model::parse)?)
         }
-        _ => {
-            let loaded = level.load(options)?;
-            Document::of_level(&loaded.name, &loaded.level, loaded.source.data())
-        }
+        _ => match mounts.load(level.path.as_deref(), level.choice.as_deref()) {
+            Ok(loaded) => Document::of_level(&loaded.name, &loaded.level, loaded.source.data()),
+            Err(error) => {
+                let name = level.path.as_ref().filter(|it| level.choice.is_none() && !it.exists());
+                match name.and_then(|name| name.to_str()) {
+                    Some(name) => of_page(&mounts, name, error.into())?,
+                    None => return Err(error.into()),
+                }
+            }
+        },
     };
     let bytes =
         if has_extension(output, "gltf") { Some(document.to_gltf()) } else { document.to_glb() };
@@ -64,4 +70,16 @@ pub(super) fn run(Arguments { level, output }: &Arguments, options: &Options) ->
         say!("wrote {}: {triangles} triangles", output.display())?;
     }
     Ok(Outcome::Fine)
+}
+
+fn of_page(mounts: &Mounts, name: &str, no_file: anyhow::Error) -> Result<Document> {
+    let source = mounts.open(None)?;
+    let data = source.data();
+    match page_model(data, name)? {
+        Some((_, model)) => Ok(Document::of_model(name, &model, data)),
+        None if data.texture_page(name).is_some() => {
+            bail!("{name:?} is a texture, and has no model")
+        }
+        None => Err(no_page(data, name, no_file)),
+    }
 }

@@ -14,9 +14,8 @@ use glam::{Mat3, Vec2, Vec3, Vec4};
 
 use super::LazyGpu;
 use super::shot::{Shot, Viewpoint, camera_at};
-use crate::source::Mounts;
+use crate::source::{Mounts, page_model};
 
-const USUAL_SHIP: &str = "Pyro-GL";
 const BACKGROUND: Vec3 = Vec3::new(0.07, 0.08, 0.1);
 /// The default view is from ahead, to one side and above: heading and pitch.
 const THREE_QUARTERS: (f32, f32) = (215.0, 25.0);
@@ -37,6 +36,8 @@ pub(crate) struct ModelView {
     /// The factor by which it has been scaled.
     scale: f32,
     shield: Vec<[Vec3; 3]>,
+    /// The user has been told why faces are not drawn.
+    skips_faces: bool,
 }
 
 impl ModelView {
@@ -48,7 +49,15 @@ impl ModelView {
         outline: Vec<Vec3>,
     ) -> Result<Self> {
         let renderer = Renderer::new(gpu.get()?, Arc::default(), data)?;
-        Ok(Self { renderer, name: name.to_owned(), look, outline, scale: 1.0, shield: Vec::new() })
+        Ok(Self {
+            renderer,
+            name: name.to_owned(),
+            look,
+            outline,
+            scale: 1.0,
+            shield: Vec::new(),
+            skips_faces: false,
+        })
     }
 
     pub(super) fn of_oof(gpu: &LazyGpu, mounts: &Mounts, file: &File) -> Result<Self> {
@@ -59,35 +68,21 @@ impl ModelView {
             let mut above = std::iter::successors(part.parent, |&at| model.submodels[at].parent);
             !part.faces.is_empty() && above.any(|at| model.submodels[at].faces.is_empty())
         };
-        if (0..model.submodels.len()).any(is_skipped) {
+        let skips_faces = (0..model.submodels.len()).any(is_skipped);
+        if skips_faces {
             log::warn!(
                 "{file}: faces lie under a submodel that has none, so the game skips them, as Adit does"
             );
         }
         let mut view = Self::new(gpu, data, name, Look::Model(name.into()), outline_of(&model))?;
+        view.skips_faces = skips_faces;
         view.renderer.add_oof(name, &model)?;
         Ok(view)
     }
 
     /// The model of the ship, object, door or weapon page with this name, if there is one.
     pub(super) fn of_page(gpu: &LazyGpu, data: &Arc<GameData>, name: &str) -> Result<Option<Self>> {
-        let stand_in = || {
-            let is_usual = adit_bytes::text::same(name, USUAL_SHIP);
-            let page = data.pages().ships.first().filter(|_| is_usual)?;
-            log::info!("{} stands in for the {USUAL_SHIP}; --game DIR mounts that", page.name);
-            Some(page)
-        };
-        let ship = data.ship(name).or_else(stand_in);
-        let pages = [
-            ship.map(|page| (Look::Ship(page.name.as_str().into()), &page.model)),
-            data.generic(name).map(|page| (Look::Generic(name.into()), &page.model)),
-            data.door(name).map(|page| (Look::Door(name.into()), &page.model)),
-            data.weapon(name).map(|page| (Look::Weapon(name.into()), &page.look)),
-        ];
-        let Some((look, file)) = pages.into_iter().flatten().next() else { return Ok(None) };
-        let model = data
-            .model(file)
-            .with_context(|| format!("the page {name:?} has no usable model in {file:?}"))?;
+        let Some((look, model)) = page_model(data, name)? else { return Ok(None) };
         Self::new(gpu, data.clone(), name, look, outline_of(&model)).map(Some)
     }
 
@@ -176,6 +171,7 @@ impl ModelView {
                 (camera.position, camera.orientation) =
                     (given.position * self.scale, given.orientation);
             }
+            Viewpoint::Default if self.outline.is_empty() && self.skips_faces => {}
             Viewpoint::Default if self.outline.is_empty() => {
                 log::warn!("{} has no faces that are drawn", self.name)
             }

@@ -7,8 +7,10 @@ mod text;
 use std::collections::BTreeSet;
 use std::path::PathBuf;
 
+use adit_bytes::ErrorKind;
 use adit_check::{Finding, Report, Severity};
 use adit_scene::angles;
+use adit_vfs::PackagedLevel;
 use anyhow::Result;
 use clap::Args;
 use rayon::prelude::*;
@@ -103,19 +105,24 @@ impl Checked {
         }
         checked.add(adit_check::tables(package, data));
         let levels: Vec<_> = source.distinct_levels().collect();
-        let reports = levels.into_par_iter().map(|level| {
+        let reports = levels.par_iter().map(|level| {
             let parsed = source.parse(level)?;
             let companions = adit_check::companions(&parsed.value.name, &parsed.value.level, data);
             Ok((LevelReport::new(level.file.to_string(), parsed, keep_levels), companions))
         });
-        for report in reports.collect::<Vec<Result<_>>>() {
+        for (report, level) in
+            reports.collect::<Vec<adit_source::Result<_>>>().into_iter().zip(&levels)
+        {
             match report {
                 Ok((level, companions)) => {
                     checked.add(companions);
                     checked.not_judged.extend(level.report.not_judged.iter().cloned());
                     checked.levels.push(level);
                 }
-                Err(error) => checked.unreadable.push(error),
+                Err(error) => match refusal(source, level, &error) {
+                    Some(finding) => checked.findings.push(finding),
+                    None => checked.unreadable.push(error.into()),
+                },
             }
         }
         checked.findings.sort_by_key(|finding| (finding.severity, finding.kind));
@@ -140,6 +147,19 @@ impl Checked {
             Outcome::Fine
         }
     }
+}
+
+/// A level that a mission lists and the game cannot load is a fault of that mission.
+fn refusal(source: &Source, level: &PackagedLevel, error: &adit_source::Error) -> Option<Finding> {
+    let adit_source::Error::File(adit_vfs::Error::Format { cause, .. }) = error else {
+        return None;
+    };
+    let listed = source.mission().filter(|_| !source.is_single_level())?.level(level.number)?;
+    // Too large for us need not be too large for the game.
+    (cause.kind() != ErrorKind::TooLarge).then(|| {
+        let message = format!("the game cannot load level {}: {cause}", listed.number);
+        Finding::new(Severity::Error, "missing-level", message).in_file(&level.file)
+    })
 }
 
 fn fails(finding: &Finding, strict: bool) -> bool {

@@ -92,14 +92,7 @@ fn pictures(level: &LevelReport, gpu: &LazyGpu, left: &mut usize) -> Result<Vec<
     let mut take = |finding: &Finding, camera: Camera| {
         let level = &loaded.level;
         let mut scene = Scene::at_rest(level, camera);
-        scene.lines.extend(finding.point.into_iter().flat_map(view::point_marks));
-        match (finding.room, finding.face, finding.point) {
-            (Some(room), Some(face), _) => {
-                scene.lines.extend(view::face_marks(level, room, face).into_iter().flatten())
-            }
-            (Some(room), None, None) => scene.lines.extend(view::room_marks(level, room)),
-            _ => {}
-        }
+        scene.lines.extend(view::finding_marks(level, finding));
         picture::png_bytes(&stage.picture_of(&scene, &shot)?)
     };
     let bar = progress::bar(level.report.findings.len() as u64, "drawing");

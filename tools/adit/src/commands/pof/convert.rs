@@ -97,7 +97,7 @@ pub(super) fn run(arguments: &Arguments, options: &Options) -> Result<Outcome> {
                 *(if copied { &mut summary.copied } else { &mut summary.converted }) += 1;
                 if !options.json {
                     let outcome = if copied {
-                        "copied: it needs nothing".into()
+                        "copied: it is aligned already".into()
                     } else {
                         version.to_string()
                     };
@@ -236,6 +236,11 @@ impl Arguments {
         let needed_nothing = is_among_others
             && version > Target::V2201.version()
             && adit_pof::check(bytes)?.misalignments == 0;
+        if needed_nothing && self.to == Target::V2117 {
+            let message =
+                format!("it stays version {version}, which programs that need 2117 cannot read");
+            warnings.push(Warning::new(Place::Whole, message));
+        }
         let converted =
             if needed_nothing { bytes.to_vec() } else { self.convert_model(model, &mut warnings)? };
         let problems =
