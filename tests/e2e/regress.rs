@@ -174,6 +174,33 @@ fn the_report_stays_until_every_failure_is_mended() {
 }
 
 #[test]
+fn a_failing_run_keeps_the_report_and_pictures_of_another_suite() {
+    let scratch = small_suite();
+    let failures = |name: &str| scratch.read(&format!("regress-failures/{name}"));
+    scratch.write("other/b.case", "size = 8x8");
+    scratch.write("cases/b.png", scratch.read("cases/a/start.png"));
+    scratch.adit(&["regress", "cases"]).exits(1).says("report.html");
+    let first = [failures("report.html"), failures("b.actual.png")];
+    for _ in 0..2 {
+        scratch.adit(&["regress", "other"]).exits(1).says("report-2.html");
+    }
+    assert!([failures("report.html"), failures("b.actual.png")] == first);
+    let second = [failures("report-2.html"), failures("b.actual-2.png")];
+    scratch.adit(&["regress", "cases", "--update-failed"]).exits(0);
+    assert!([failures("report.html"), failures("b.actual-2.png")] == second);
+    scratch.adit(&["regress", "other", "--update"]).exits(0);
+    assert_eq!(std::fs::read_dir(scratch.path("regress-failures")).unwrap().count(), 0);
+}
+
+#[test]
+fn computed_cameras_are_listed_without_noise() {
+    let scratch = Scratch::new();
+    scratch.write("start.case", "");
+    let list = scratch.adit(&["regress", "start.case", "--list", "--json"]).exits(0).json();
+    assert_eq!(list["cases"][0]["camera"].as_array().unwrap()[3..], [3.0, -7.0, 0.0]);
+}
+
+#[test]
 fn pointers_orphans_wrong_subjects_and_namesakes_are_told_apart() {
     let scratch = Scratch::new();
     let pointer = "version https://git-lfs.github.com/spec/v1\nsize 9\n";
@@ -189,6 +216,7 @@ fn pointers_orphans_wrong_subjects_and_namesakes_are_told_apart() {
     }
     assert_eq!(scratch.read("cases/lfs.png"), pointer.as_bytes());
     scratch.adit(&["regress", "cases", "--junit", "cases/lfs.case"]).exits(2).says(".xml");
+    scratch.adit(&["regress", "cases", "--demo", "tour.mp4"]).exits(2).says(".dem");
     scratch.write("wrong.case", "model = Adit Rock.ogf");
     scratch.adit(&["regress", "wrong.case"]).exits(2).says("not a model");
 }

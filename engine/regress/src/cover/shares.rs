@@ -7,7 +7,7 @@ use adit_scene::{Camera, orientation};
 use glam::{Vec3, vec3};
 use rayon::prelude::*;
 
-use super::shell::Shell;
+use super::shell::{Hit, Shell};
 use super::{is_behind_ground, looking_along, rounded, viewpoints};
 use crate::case::Viewpoint;
 
@@ -15,6 +15,8 @@ use crate::case::Viewpoint;
 const GRID: [u32; 2] = [32, 24];
 /// A face is shown if so many rays meet it: 0.4% of the picture, where 0.1% fails a case.
 const LEAST_RAYS: usize = 3;
+/// The same outdoors, where what lies behind a wall is often ground of much the same shade.
+const LEAST_RAYS_OUTDOORS: usize = 12;
 /// The views that each room starts with.
 const FIRST_VIEWS: usize = 2;
 /// The most faces of one room that a camera is aimed at.
@@ -83,6 +85,8 @@ struct Survey<'a> {
     number: usize,
     room: &'a Room,
     shell: Shell,
+    /// The other buildings, if this is one, each with the middle and radius of a sphere around it.
+    neighbours: Vec<(Vec3, f32, Shell)>,
     /// The area of each face that is not yet shown.
     unseen: BTreeMap<usize, f32>,
 }
@@ -101,7 +105,15 @@ impl<'a> Survey<'a> {
             let area = fan.sum::<Vec3>().length() / 2.0;
             (is_drawn && area.is_normal()).then_some((index, area))
         });
-        Self { level, number, room, shell: Shell::of(room), unseen: areas.collect() }
+        let is_neighbour = |&(index, other): &(usize, &Room)| {
+            index != number && room.is_external() && other.is_external()
+        };
+        let neighbours = level.rooms.iter().filter(is_neighbour).map(|(_, other)| {
+            let bounds = other.bounds();
+            (bounds.center(), bounds.size().length() / 2.0, Shell::of(other))
+        });
+        let (neighbours, unseen) = (neighbours.collect(), areas.collect());
+        Self { level, number, room, shell: Shell::of(room), neighbours, unseen }
     }
 
     fn unseen_area(&self) -> f32 {
@@ -141,7 +153,8 @@ impl<'a> Survey<'a> {
         let is_outdoors = self.room.is_external();
         let inward = (self.room.center() - middle).normalize_or_zero();
         let slanted = (normal + if is_outdoors { Vec3::Y } else { inward }).normalize_or(normal);
-        let ways = [(normal, 8.0), (slanted, 8.0), (normal, 2.0)];
+        let far = if is_outdoors { 4.0 } else { 8.0 };
+        let ways = [(normal, far), (slanted, far), (normal, 2.0)];
         ways.into_iter().filter_map(move |(direction, sizes)| {
             let free =
                 self.shell.cast(middle + direction * 0.05, direction).map(|hit| hit.distance);
@@ -164,13 +177,22 @@ impl<'a> Survey<'a> {
             camera.ray((at % across) as f32 + 0.5, (at / across) as f32 + 0.5, across, down)
         });
         let hits = rays.filter_map(|ray| self.shell.cast(position, ray)).filter(|hit| {
-            hit.from_front
-                && !(self.room.is_external() && is_behind_ground(self.level, position, hit))
+            hit.from_front && !(self.room.is_external() && self.is_hidden(position, hit))
         });
         let mut faces: Vec<usize> = hits.map(|hit| hit.face).collect();
         faces.sort_unstable();
         let runs = faces.chunk_by(|a, b| a == b);
-        runs.filter(|rays| rays.len() >= LEAST_RAYS).map(|rays| rays[0]).collect()
+        let least = if self.room.is_external() { LEAST_RAYS_OUTDOORS } else { LEAST_RAYS };
+        runs.filter(|rays| rays.len() >= least).map(|rays| rays[0]).collect()
+    }
+
+    /// Whether the ground or another building is in the way.
+    fn is_hidden(&self, eye: Vec3, hit: &Hit) -> bool {
+        let blocks = |(middle, radius, shell): &(Vec3, f32, Shell)| {
+            (*middle - eye).reject_from(hit.direction).length() <= *radius
+                && shell.cast(eye, hit.direction).is_some_and(|it| it.distance < hit.distance)
+        };
+        is_behind_ground(self.level, eye, hit) || self.neighbours.iter().any(blocks)
     }
 }
 

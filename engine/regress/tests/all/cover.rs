@@ -39,12 +39,28 @@ fn cameras_stand_inside_a_room_whose_middle_is_outside_it() {
     }
 }
 
+fn building() -> Room {
+    let mut building = Room { flags: RoomFlags::EXTERNAL, ..horseshoe() };
+    building.faces.iter_mut().for_each(|face| face.corners.reverse());
+    building
+}
+
+#[test]
+fn a_wall_that_another_building_hides_is_not_counted_as_shown() {
+    let misses_back_wall = |level: &Level| {
+        Coverage::of(level, 1.0, 30).missed.iter().any(|it| (it.room, it.face) == (3, 0))
+    };
+    let (mut level, mut neighbour) = (Level::default(), building());
+    level.rooms.insert(3, building());
+    assert!(!misses_back_wall(&level));
+    neighbour.vertices.iter_mut().for_each(|it| *it = vec3(90.0 - it.x, it.y, 0.5 - it.z));
+    level.rooms.insert(4, neighbour);
+    assert!(misses_back_wall(&level));
+}
+
 #[test]
 fn a_building_is_seen_from_outdoors() {
-    let mut building = horseshoe();
-    building.flags = RoomFlags::EXTERNAL;
-    building.faces.iter_mut().for_each(|face| face.corners.reverse());
-    let (bounds, eyes) = (building.bounds(), eyes(building));
+    let (bounds, eyes) = (building().bounds(), eyes(building()));
     assert!(
         !eyes.is_empty() && eyes.iter().all(|&(eye, room)| room.is_none() && !bounds.contains(eye))
     );

@@ -34,15 +34,16 @@ impl LevelView {
 
     /// The level at rest, as a shot sees it.
     pub(crate) fn scene(&self, shot: &Shot) -> Result<Scene> {
-        let mut scene = Scene::at_rest(self.renderer.level(), self.camera(shot.viewpoint)?);
-        scene.camera.field_of_view = shot.field_of_view;
+        let level = self.renderer.level();
+        let mut scene = Scene::at_rest(level, camera_in(level, &self.name, shot)?);
         scene.time = shot.time;
         Ok(scene)
     }
 
     /// The lines that mark a face.
     pub(super) fn marks(&self, room: usize, face: usize) -> Result<Vec<Line>> {
-        view::face_marks(self.renderer.level(), room, face).with_context(|| self.lacks(room, face))
+        let level = self.renderer.level();
+        view::face_marks(level, room, face).with_context(|| lacks(level, &self.name, room, face))
     }
 
     /// Draws any scene of the level, with the size, culling and settings of a shot.
@@ -56,50 +57,6 @@ impl LevelView {
         self.renderer
             .capture(scene, &settings, shot.frame_size())
             .with_context(|| self.name.clone())
-    }
-
-    fn lacks(&self, room: usize, face: usize) -> String {
-        match self.renderer.level().rooms.get(room) {
-            Some(found) => format!(
-                "room {room} of {} has no face {face}; it has {}",
-                self.name,
-                found.faces.len()
-            ),
-            None => format!("{} has no room {room}", self.name),
-        }
-    }
-
-    fn camera(&self, viewpoint: Viewpoint) -> Result<Camera> {
-        let (level, name) = (self.renderer.level(), &self.name);
-        match viewpoint {
-            Viewpoint::Default => Ok(Camera::at_start(level, 0).unwrap_or_else(|| {
-                log::warn!("{name} has no player start 0, so another view is taken; choose one with --camera");
-                any_view(level)
-            })),
-            Viewpoint::Start(number) => Camera::at_start(level, number).with_context(|| {
-                let mut starts: Vec<_> = level.player_starts().map(|start| start.kind).collect();
-                starts.sort_unstable();
-                format!("{name} has no player start {number}; it has {starts:?}")
-            }),
-            Viewpoint::Room(room) => view::of_room(level, room).with_context(|| self.lacks(room, 0)),
-            Viewpoint::Face(room, face) => {
-                view::of_face(level, room, face).with_context(|| self.lacks(room, face))
-            }
-            Viewpoint::Camera(numbers, room) => {
-                let mut camera = camera_at(numbers);
-                camera.room = match room.map(|number| (number, level.rooms.get(number))) {
-                    Some((number, Some(room))) => (!room.is_external()).then_some(number),
-                    Some((number, None)) => bail!("{name} has no room {number}"),
-                    None => room_at(level, camera.position),
-                };
-                let buried = level.terrain.height_at(camera.position).is_none_or(|ground| camera.position.y < ground);
-                let has_outdoors = level.rooms.iter().any(|(_, room)| room.is_external());
-                if camera.room.is_none() && (buried || !has_outdoors) {
-                    log::warn!("the camera is in no room of {name}; --room names one, and --cull none shows them all");
-                }
-                Ok(camera)
-            }
-        }
     }
 
     /// The rooms that a BOA calls visible from a camera's room or terrain region.
@@ -132,6 +89,60 @@ impl LevelView {
         Ok(room_set(&level, |to| {
             to == from || table.as_ref().is_some_and(|table| table.visible(from, to))
         }))
+    }
+}
+
+/// The camera of a shot in a level, which errors call `name`.
+pub(crate) fn camera_in(level: &Level, name: &str, shot: &Shot) -> Result<Camera> {
+    let camera = match shot.viewpoint {
+        Viewpoint::Default => Ok(Camera::at_start(level, 0).unwrap_or_else(|| {
+            log::warn!(
+                "{name} has no player start 0, so another view is taken; choose one with --camera"
+            );
+            any_view(level)
+        })),
+        Viewpoint::Start(number) => Camera::at_start(level, number).with_context(|| {
+            let mut starts: Vec<_> = level.player_starts().map(|start| start.kind).collect();
+            starts.sort_unstable();
+            format!("{name} has no player start {number}; it has {starts:?}")
+        }),
+        Viewpoint::Room(room) => {
+            view::of_room(level, room).with_context(|| lacks(level, name, room, 0))
+        }
+        Viewpoint::Face(room, face) => {
+            view::of_face(level, room, face).with_context(|| lacks(level, name, room, face))
+        }
+        Viewpoint::Camera(numbers, room) => {
+            let mut camera = camera_at(numbers);
+            camera.room = match room.map(|number| (number, level.rooms.get(number))) {
+                Some((number, Some(room))) => (!room.is_external()).then_some(number),
+                Some((number, None)) => bail!("{name} has no room {number}"),
+                None => room_at(level, camera.position),
+            };
+            let buried = level
+                .terrain
+                .height_at(camera.position)
+                .is_none_or(|ground| camera.position.y < ground);
+            let has_outdoors = level.rooms.iter().any(|(_, room)| room.is_external());
+            if camera.room.is_none() && (buried || !has_outdoors) {
+                log::warn!(
+                    "the camera is in no room of {name}; --room names one, and --cull none shows them all"
+                );
+            }
+            Ok(camera)
+        }
+    };
+    let mut camera = camera?;
+    camera.field_of_view = shot.field_of_view;
+    Ok(camera)
+}
+
+fn lacks(level: &Level, name: &str, room: usize, face: usize) -> String {
+    match level.rooms.get(room) {
+        Some(found) => {
+            format!("room {room} of {name} has no face {face}; it has {}", found.faces.len())
+        }
+        None => format!("{name} has no room {room}"),
     }
 }
 

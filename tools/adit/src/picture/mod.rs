@@ -10,19 +10,18 @@ use std::path::Path;
 
 use adit_bytes::FileKind;
 pub(crate) use adit_bytes::text::counted;
-use adit_bytes::text::suggestion;
 use adit_render::{Gpu, Image, Renderer, Stats};
 use adit_scene::Scene;
 use anyhow::{Result, ensure};
 
-pub(crate) use self::level::{LevelView, room_set, table_index};
+pub(crate) use self::level::{LevelView, camera_in, room_set, table_index};
 use self::model::ModelView;
 pub(crate) use self::shot::{
     CullMode, DEFAULT_SIZE, Shot, Viewpoint, parse_camera, parse_size, parse_time,
 };
 use self::still::Still;
 use crate::input::has_extension;
-use crate::source::Mounts;
+use crate::source::{Mounts, no_page};
 
 /// A graphics device that is opened when it is first needed, and then shared.
 #[derive(Default)]
@@ -116,18 +115,9 @@ impl Subject {
         if let Some(model) = ModelView::of_page(gpu, source.data(), name)? {
             return Ok(Self::Model(Box::new(model)));
         }
-        Still::of_page(source.data(), name)?.map(Self::Still).ok_or_else(|| {
-            let pages = source.data().pages();
-            let known = (pages.ships.iter().map(|page| &page.name))
-                .chain(pages.generics.iter().map(|page| &page.name))
-                .chain(pages.doors.iter().map(|page| &page.name))
-                .chain(pages.weapons.iter().map(|page| &page.name))
-                .chain(pages.textures.iter().map(|page| &page.name));
-            match suggestion(name, known) {
-                hint if hint.is_empty() => no_file,
-                hint => anyhow::anyhow!("no file or page is called {name:?}{hint}"),
-            }
-        })
+        Still::of_page(source.data(), name)?
+            .map(Self::Still)
+            .ok_or_else(|| no_page(source.data(), name, no_file))
     }
 
     /// Takes a picture with some faces marked, each given with its room.

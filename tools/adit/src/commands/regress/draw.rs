@@ -155,7 +155,7 @@ fn at_rest(subject: &mut picture::Subject, case: &Case, shot: &Shot) -> Result<I
     })
 }
 
-fn shot(case: &Case) -> Result<Shot> {
+pub(super) fn shot(case: &Case) -> Result<Shot> {
     let viewpoint = match case.viewpoint {
         None => picture::Viewpoint::Default,
         Some(Viewpoint::Start(start)) => picture::Viewpoint::Start(start),

@@ -5,17 +5,18 @@ use std::path::Path;
 use adit_demo::{Demo, DemoWriter, Header, Location, Pose, Record};
 use adit_game::{Recorder, Replay};
 use adit_regress::{Case, Subject, Viewpoint};
-use adit_scene::{Camera, angles, orientation, room_at};
-use anyhow::{Context, Result, bail, ensure};
+use adit_scene::{Camera, angles};
+use anyhow::{Context, Result, ensure};
 use serde_json::{Value, json};
 
-use super::draw::Files;
+use super::draw::{Files, shot};
 use super::painter::as_argument;
 use super::suite::{Entry, Suite};
 use crate::commands::Outcome;
 use crate::commands::demo::DemoFile;
 use crate::options::Options;
 use crate::output;
+use crate::picture::camera_in;
 use crate::source::LoadedLevel;
 use crate::terminal::{print_json, say};
 
@@ -53,25 +54,7 @@ impl Resolver {
             let scene = replay.scene();
             return Ok(Some((loaded, scene.camera, scene.time)));
         }
-        let LoadedLevel { level, name, .. } = &*loaded;
-        let mut camera = match case.viewpoint.unwrap_or(Viewpoint::Start(0)) {
-            Viewpoint::Start(number) => Camera::at_start(level, number)
-                .with_context(|| format!("{name} has no player start {number}"))?,
-            Viewpoint::Camera { position, angles: [heading, pitch, bank], room } => {
-                let room = room.or_else(|| room_at(level, position));
-                let found = room.map(|room| {
-                    level.rooms.get(room).with_context(|| format!("{name} has no room {room}"))
-                });
-                let is_indoors = found.transpose()?.is_some_and(|found| !found.is_external());
-                Camera::new(
-                    position,
-                    orientation(heading, pitch, bank),
-                    room.filter(|_| is_indoors),
-                )
-            }
-            other => bail!("cannot look from {other:?}"),
-        };
-        camera.field_of_view = case.field_of_view;
+        let camera = camera_in(&loaded.level, &loaded.name, &shot(case)?)?;
         Ok(Some((loaded, camera, case.time)))
     }
 
@@ -95,17 +78,22 @@ impl Resolver {
             _ => {}
         }
         let Some((loaded, camera, time)) = self.resolve(case)? else { return Ok(values) };
-        let turn = match case.viewpoint {
-            Some(Viewpoint::Camera { angles, .. }) => angles,
-            _ => angles(camera.orientation),
+        let numbers = match case.viewpoint {
+            Some(Viewpoint::Camera { position, angles, .. }) => [position.to_array(), angles],
+            _ => [camera.position.to_array(), angles(camera.orientation)].map(|it| it.map(tidy)),
         };
-        let numbers = camera.position.to_array().into_iter().chain(turn);
+        let numbers = numbers.into_iter().flatten();
         values["level"] = loaded.source.path().map_or(adit_data::MISSION_FILE.into(), text).into();
         values["select"] = loaded.name.clone().into();
         (values["camera"], values["room"]) = (numbers.map(number).collect(), camera.room.into());
         (values["fov"], values["time"]) = (number(camera.field_of_view), number(time));
         Ok(values)
     }
+}
+
+/// To four decimals: what lies beyond them in a computed camera is noise.
+fn tidy(value: f32) -> f32 {
+    ((f64::from(value) * 1e4).round() / 1e4) as f32
 }
 
 pub(super) fn list(suite: &Suite, options: &Options) -> Result<Outcome> {

@@ -24,7 +24,7 @@ use self::suite::Suite;
 use super::Outcome;
 use crate::options::Options;
 use crate::terminal::{print_json, say};
-use crate::{input, output, progress};
+use crate::{output, progress};
 
 #[derive(Debug, Args)]
 #[command(after_help = "Examples:
@@ -65,17 +65,7 @@ pub(crate) struct Arguments {
 
 pub(crate) fn run(arguments: &Arguments, options: &Options) -> Result<Outcome> {
     for (path, extension) in [(&arguments.junit, "xml"), (&arguments.demo, "dem")] {
-        let is_input = |path: &&PathBuf| {
-            ["case", "png", "d3l", "mn3", "hog", "zip"]
-                .iter()
-                .any(|it| input::has_extension(path, it))
-        };
-        if let Some(path) = path.as_ref().filter(is_input) {
-            anyhow::bail!(
-                "{} is named like a file of the suite; end the name in .{extension}",
-                path.display()
-            );
-        }
+        path.iter().try_for_each(|path| output::refuse_other_format(path, &[extension]))?;
     }
     let covered = arguments.cover.write_cases(&arguments.cases, options)?;
     let mut suite = Suite::open(&arguments.cases, arguments.only.as_deref())?;

@@ -1,26 +1,38 @@
 //! The pictures and the report of a failed run, which stay out of the folder of cases.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::path::{Path, PathBuf};
 
 use adit_regress::report::{self, CaseResult};
 use anyhow::Result;
+use serde::{Deserialize, Serialize};
 
 use super::suite::{Entry, Suite};
 use crate::{input, output};
 
 const DEFAULT_FOLDER: &str = "regress-failures";
-const PAGE: &str = "report.html";
 
 /// Says which cases the folder's files are for, since several suites may share it.
 const LEDGER: &str = ".failing.json";
 
+/// A case that failed when it last ran.
+#[derive(Deserialize, Serialize)]
+struct Failing {
+    name: String,
+    /// The number of its pictures, which is 1 unless another suite's case has the name.
+    pictures: u32,
+    /// The number of the report that shows it. That of the present run is chosen last.
+    page: Option<u32>,
+}
+
 /// The folder that takes them.
 pub(super) struct Failures {
     folder: PathBuf,
-    /// By its file, the name of each case that failed when it last ran.
-    failing: BTreeMap<String, String>,
+    /// By the case's file.
+    failing: BTreeMap<String, Failing>,
+    /// The reports that earlier runs may have left.
+    earlier_pages: BTreeSet<u32>,
     /// Whether a run that kept no ledger left its page.
     is_inherited: bool,
 }
@@ -36,9 +48,12 @@ impl Failures {
         let folder = chosen.map(Path::to_owned).or_else(beside_suite);
         let folder = folder.unwrap_or_else(|| DEFAULT_FOLDER.into());
         let ledger = input::read_file(&folder.join(LEDGER), 1 << 26).ok();
-        let is_inherited = ledger.is_none() && has_our_page(&folder);
-        let failing = ledger.and_then(|bytes| serde_json::from_slice(&bytes).ok());
-        Self { folder, failing: failing.unwrap_or_default(), is_inherited }
+        let failing: Option<BTreeMap<_, Failing>> =
+            ledger.and_then(|bytes| serde_json::from_slice(&bytes).ok());
+        let is_inherited = failing.is_none() && is_our_page(&page_path(&folder, 1));
+        let failing = failing.unwrap_or_default();
+        let earlier_pages = failing.values().filter_map(|it| it.page).chain([1]).collect();
+        Self { folder, failing, earlier_pages, is_inherited }
     }
 
     pub(super) fn folder(&self) -> &Path {
@@ -49,49 +64,77 @@ impl Failures {
     pub(super) fn add(&mut self, entry: &Entry, result: &CaseResult) -> Result<()> {
         let file = entry.path.canonicalize().unwrap_or_else(|_| entry.path.clone());
         let file = file.display().to_string();
-        let had_failed = self.failing.remove(&file).is_some() || self.is_inherited;
+        let earlier = self.failing.remove(&file).map(|it| it.pictures);
+        let earlier = earlier.or(self.is_inherited.then_some(1));
+        let namesakes = self.failing.values().filter(|it| it.name == result.name);
+        let pictures = first_free(&namesakes.map(|it| it.pictures).collect());
         for (role, png) in [("actual", &result.actual), ("difference", &result.difference)] {
-            let path = self.folder.join(format!("{}.{role}.png", result.name));
-            match png {
-                Some(png) => output::write_file(&path, png)?,
-                None if had_failed => remove_stale(&path),
-                None => {}
-            }
+            let path = |number| {
+                self.folder.join(format!("{}.{}.png", result.name, numbered(role, number)))
+            };
+            earlier.into_iter().for_each(|number| remove_stale(&path(number)));
+            png.iter().try_for_each(|png| output::write_file(&path(pictures), png))?;
         }
-        self.failing.extend(result.status.is_bad().then(|| (file, result.name.clone())));
+        if result.status.is_bad() {
+            self.failing.insert(file, Failing { name: result.name.clone(), pictures, page: None });
+        }
         Ok(())
     }
 
-    /// Writes the report and returns its path, if this run has failures. An earlier report goes
-    /// only when no case of any suite is failing.
+    /// Writes a report and returns its path, if this run has failures. An earlier report is kept
+    /// while it shows a failing case that has not run since.
     pub(super) fn finish(
         mut self,
         suite: &Suite,
         adapter: &str,
         results: &[CaseResult],
     ) -> Result<Option<PathBuf>> {
-        let (page, ledger) = (self.folder.join(PAGE), self.folder.join(LEDGER));
         self.failing.retain(|file, _| Path::new(file).exists());
+        let path = |number| page_path(&self.folder, number);
+        let kept: BTreeSet<u32> = self.failing.values().filter_map(|it| it.page).collect();
+        let outdated = self.earlier_pages.difference(&kept).map(|&number| path(number));
+        outdated.filter(|page| is_our_page(page)).for_each(|page| remove_stale(&page));
         if self.failing.is_empty() {
-            remove_stale(&ledger);
-            if has_our_page(&self.folder) {
-                remove_stale(&page);
+            remove_stale(&self.folder.join(LEDGER));
+            return Ok(None);
+        }
+        let (number, has_failed) = (first_free(&kept), results.iter().any(|it| it.status.is_bad()));
+        let page = path(number);
+        let mut renumber = |from: Option<u32>| {
+            let shown = self.failing.values_mut().filter(|it| it.page == from);
+            shown.for_each(|it| it.page = Some(number));
+        };
+        if has_failed {
+            output::write_file(&page, report::html(&suite.name, adapter, results).as_bytes())?;
+            renumber(None);
+        } else {
+            // While anything fails there is a report by the usual name.
+            if let Some(&next) = kept.first().filter(|_| number == 1 && !page.exists())
+                && fs::rename(path(next), &page).is_ok()
+            {
+                renumber(Some(next));
             }
-            return Ok(None);
+            log::info!("{} stays, since cases of an earlier run still fail", path(1).display());
         }
-        output::write_file(&ledger, &serde_json::to_vec(&self.failing)?)?;
-        if !results.iter().any(|result| result.status.is_bad()) {
-            log::info!("{} stays, since cases of an earlier run still fail", page.display());
-            return Ok(None);
-        }
-        output::write_file(&page, report::html(&suite.name, adapter, results).as_bytes())?;
-        Ok(Some(page))
+        output::write_file(&self.folder.join(LEDGER), &serde_json::to_vec(&self.failing)?)?;
+        Ok(has_failed.then_some(page))
     }
 }
 
-fn has_our_page(folder: &Path) -> bool {
-    let page = folder.join(PAGE);
-    page.is_file() && fs::read(&page).is_ok_and(|bytes| report::is_ours(&bytes))
+fn first_free(taken: &BTreeSet<u32>) -> u32 {
+    (1..u32::MAX).find(|number| !taken.contains(number)).unwrap_or(1)
+}
+
+fn numbered(name: &str, number: u32) -> String {
+    if number == 1 { name.into() } else { format!("{name}-{number}") }
+}
+
+fn page_path(folder: &Path, number: u32) -> PathBuf {
+    folder.join(numbered("report", number) + ".html")
+}
+
+fn is_our_page(page: &Path) -> bool {
+    page.is_file() && fs::read(page).is_ok_and(|bytes| report::is_ours(&bytes))
 }
 
 fn remove_stale(path: &Path) {
