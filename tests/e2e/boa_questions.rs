@@ -97,3 +97,29 @@ fn map_shows_what_a_room_sees_and_keeps_names_as_text() {
     );
     scratch.adit(&["boa", "map", "row.d3l", "-o", "m.jpg"]).exits(2).says(".png or .svg");
 }
+
+#[test]
+fn undecided_pairs_are_told_and_diff_leaves_none_that_why_can_hide() {
+    let Some(level) = adit_testkit::real_file("data/levels/Polaris.d3l") else { return };
+    let scratch = Scratch::new();
+    scratch.write("p.d3l", level);
+    let build = ["boa", "build", "p.d3l", "-o", "built.d3l"];
+    let pairs = |more: &[&str]| {
+        let built = scratch.adit(&[&build[..], more, &["--json"]].concat()).exits(0).json();
+        ["visible_pairs", "undecided_pairs"].map(|key| built["levels"][0][key].as_u64().unwrap())
+    };
+    let (tighter, usual) = (pairs(&["--effort", "3"]), pairs(&[]));
+    assert!(tighter[0] <= usual[0] && tighter[1] <= usual[1] && usual[1] > 0);
+    scratch.adit(&build).exits(0).says(&format!("{} undecided: no sightline", usual[1]));
+
+    let found = scratch.adit(&["boa", "diff", "built.d3l", "--json"]).exits(0).json();
+    let [hidden, open] = ["visible", "undecided"].map(|key| found[key].as_array().unwrap());
+    assert_eq!(hidden.len() + open.len(), usual[1] as usize);
+    for (pairs, is_visible) in [(hidden, false), (open, true)] {
+        for pair in pairs {
+            let [a, b] = [0, 1].map(|end| pair[end].to_string());
+            let why = scratch.adit(&["boa", "why", "built.d3l", &a, &b, "--json"]).json();
+            assert_eq!(why["visible"], is_visible, "{why}");
+        }
+    }
+}

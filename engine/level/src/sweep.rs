@@ -92,12 +92,14 @@ impl Sweep {
     }
 
     /// The first contact with a point. For another sphere, add its radius to the sweep's.
+    #[inline]
     pub fn against_point(&self, point: Vec3) -> Option<Hit> {
         let fraction = self.first_within_radius(self.start - point, self.end - self.start)?;
         self.touching(fraction, point)
     }
 
     /// When `offset + fraction * motion`, while shrinking, is first no longer than the radius.
+    #[inline]
     fn first_within_radius(&self, offset: Vec3, motion: Vec3) -> Option<f32> {
         let closing = -offset.dot(motion);
         if closing <= 0.0 {

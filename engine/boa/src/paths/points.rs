@@ -67,6 +67,7 @@ fn candidates(bounds: Bounds) -> impl Iterator<Item = Vec3> {
 
 struct Wall {
     normal: Vec3,
+    bounds: Bounds,
     corners: Range<usize>,
 }
 
@@ -89,7 +90,8 @@ impl Course {
         for face in room.faces.iter().filter(|face| room.is_solid(face) && is_wall(face)) {
             let first = corners.len();
             corners.extend(room.points(face));
-            walls.push(Wall { normal: room.normal(face), corners: first..corners.len() });
+            let bounds = Bounds::around(corners[first..].iter().copied()).grown(radius + GRAZE);
+            walls.push(Wall { normal: room.normal(face), bounds, corners: first..corners.len() });
         }
         let starts = sides.iter().filter(|side| side.cost >= 0.0).map(|side| side.center);
         Self { radius, corners, walls, starts: starts.collect(), recent: Vec::new() }
@@ -99,7 +101,9 @@ impl Course {
     fn is_clear_to(&mut self, end: Vec3) -> bool {
         let stops = |start, wall: &Wall| {
             let sweep = Sweep { start, end, radius: self.radius };
-            sweep.against_polygon(&self.corners[wall.corners.clone()], wall.normal).is_some()
+            let corners = || &self.corners[wall.corners.clone()];
+            wall.bounds.overlaps(Sweep { radius: 0.0, ..sweep }.bounds())
+                && sweep.against_polygon(corners(), wall.normal).is_some()
         };
         let again = self.recent.iter().position(|&(start, wall)| stops(start, &self.walls[wall]));
         if let Some(position) = again {

@@ -165,8 +165,9 @@ impl<'a> Prover<'a> {
     fn candidate(&self, bundle: &Bundle) -> Candidate {
         let rows = &self.rows[bundle.first_row..];
         let mut blend = bundle.simplex.weights();
-        // The solver stops at an extreme; a line nearer the middle meets more typical occluders.
-        let floor = bundle.simplex.margin() / 2.0;
+        // The solver stops at an extreme. A line a little nearer the middle meets more typical
+        // occluders, and one much nearer is less likely to be a thin sightline.
+        let floor = bundle.simplex.margin() * 0.9;
         let mut share = 1.0_f64;
         for row in rows {
             let (here, middle) = (row.dot(&blend), row.total() / CORNERS as f64);

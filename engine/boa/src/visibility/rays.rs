@@ -8,7 +8,7 @@ use super::polygon::{Line, Polygon};
 use super::simd::Simd;
 use super::space::{Gate, Obstacle, Space, Way};
 
-const RAYS_PER_GATE: usize = 24;
+const RAYS_PER_GATE: usize = 8;
 /// Longer than any level, in units of a line's `along`.
 const ENDLESS: f64 = 1e12;
 

@@ -9,7 +9,7 @@ use super::row::Row;
 use super::space::Wall;
 
 /// A sheet seldom improves beyond this many walls.
-const MOST_WALLS: usize = 12;
+const MOST_WALLS: usize = 8;
 
 /// For each edge of each wall's outline, the one wall that has it the other way round.
 #[derive(Debug)]

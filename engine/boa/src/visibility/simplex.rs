@@ -163,7 +163,7 @@ impl Simplex {
             weights.0[corner] = weight.value;
         }
         // The exact optimum is of no interest: a good share of it settles that there is room.
-        let (mut worst, mut least) = (None, self.margin.value - self.margin.value.abs() / 4.0);
+        let (mut worst, mut least) = (None, self.margin.value - self.margin.value.abs() / 2.0);
         for (index, condition) in conditions.iter().enumerate() {
             let value = condition.dot(&weights);
             if value < least {

@@ -10,7 +10,7 @@ const CODED: u8 = 1;
 const SINGLE: u8 = 0;
 const LONGEST_RUN: u8 = 250;
 
-pub(super) trait Element: Field + Copy + PartialEq {
+pub(super) trait Element: Field + Copy + PartialEq + Into<u16> {
     fn decode(bytes: &[u8]) -> Vec<Self>;
     fn encode(values: &[Self], output: &mut Output);
 }
@@ -67,18 +67,20 @@ pub(super) fn read<T: Element>(input: &mut Input, count: usize) -> Result<Vec<T>
 
 /// Writes as the editors do, which code an array only if that takes fewer bytes than it has values.
 pub(super) fn write<T: Element>(values: &[T], output: &mut Output) -> Result<()> {
-    let pays = |runs: usize| runs * (1 + size_of::<T>()) < values.len();
+    let run_size = 1 + size_of::<T>();
+    let pays = |runs: usize| runs * run_size < values.len();
     // Counting changes is much quicker than finding runs, and rules out most lightmaps.
-    let changes = values.iter().zip(values.iter().skip(1)).map(|(a, b)| u32::from(a != b));
-    if pays(changes.sum::<u32>() as usize) {
-        let runs = runs(values);
-        if pays(runs.len()) {
-            output.u8(CODED);
-            return runs.iter().try_for_each(|&(length, value)| {
-                output.u8(if length == 1 { SINGLE } else { length });
-                output.put(&value)
-            });
-        }
+    let mut changes = 0;
+    let mut blocks = values.chunks(255).zip(values.get(1..).unwrap_or_default().chunks(255));
+    let may_pay = blocks.all(|(these, next)| {
+        let changed = these.iter().zip(next).map(|(a, b)| u8::from(a != b));
+        changes += usize::from(changed.fold(0, u8::wrapping_add));
+        pays(changes)
+    });
+    if let Some(coded) = may_pay.then(|| coded(values)).filter(|it| pays(it.len() / run_size)) {
+        output.u8(CODED);
+        output.bytes(&coded);
+        return Ok(());
     }
     output.u8(RAW);
     T::encode(values, output);
@@ -86,18 +88,22 @@ pub(super) fn write<T: Element>(values: &[T], output: &mut Output) -> Result<()>
 }
 
 /// The length and value of each run, taken greedily.
-fn runs<T: Element>(mut values: &[T]) -> Vec<(u8, T)> {
+fn coded<T: Element>(mut values: &[T]) -> Vec<u8> {
     const BLOCK: usize = 16;
-    let mut runs = Vec::new();
+    let mut coded = Vec::new();
     while let Some(&value) = values.first() {
         let longest = &values[..values.len().min(LONGEST_RUN.into())];
-        let blocks = longest.as_chunks().0.iter().take_while(|&&it| it == [value; BLOCK]).count();
-        let rest = longest[blocks * BLOCK..].iter().take_while(|&&it| it == value).count();
-        let length = blocks * BLOCK + rest;
-        runs.push((length as u8, value));
+        let mut length = 1;
+        if longest.get(1) == Some(&value) {
+            let blocks = longest.as_chunks().0.iter().take_while(|&&it| it == [value; BLOCK]);
+            length = blocks.count() * BLOCK;
+            length += longest[length..].iter().take_while(|&&it| it == value).count();
+        }
+        coded.push(if length == 1 { SINGLE } else { length as u8 });
+        coded.extend_from_slice(&value.into().to_le_bytes()[..size_of::<T>()]);
         values = &values[length..];
     }
-    runs
+    coded
 }
 
 /// A terrain grid, which is packed from version 32 on.
