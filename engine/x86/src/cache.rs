@@ -1,11 +1,11 @@
-//! Decoded instructions, kept in blocks that run from an address to the next jump.
+//! Decoded instructions, kept in blocks that run from an address to the next branch.
 //!
 //! A script's frame runs through far more code than the host's caches hold, and most of it once.
 //! So blocks lie in the order in which they were first run, and each remembers which came next.
 
 use std::collections::HashMap;
 
-use crate::decode::{Form, LONGEST_INSTRUCTION, Op};
+use crate::decode::{Brief, Form, LONGEST_INSTRUCTION, Op, Operand};
 use crate::{Access, Memory};
 
 const LONGEST_BLOCK: usize = 64;
@@ -17,6 +17,7 @@ const OUTSIDE: u32 = 0;
 
 /// Instructions to run one after another.
 pub(crate) struct Run<'a> {
+    pub(crate) briefs: &'a [Brief],
     pub(crate) ops: &'a [Op],
     /// The address of the last.
     pub(crate) last: u32,
@@ -37,10 +38,12 @@ struct Block {
 }
 
 /// An instruction in a writable page, after the bytes that it was decoded from, and its end.
-type Changeable = (([u8; LONGEST_INSTRUCTION], usize), (Op, u32));
+type Changeable = (([u8; LONGEST_INSTRUCTION], usize), (Op, u32), Brief);
 
 pub(crate) struct Cache {
     ops: Vec<Op>,
+    /// One for each of `ops`.
+    briefs: Vec<Brief>,
     blocks: Vec<Block>,
     by_address: HashMap<u32, u32>,
     /// A front for `by_address` that needs no hashing.
@@ -57,6 +60,7 @@ impl Default for Cache {
         let (ending, next) = (Form::Return, [OUTSIDE; 2]);
         Self {
             ops: Vec::new(),
+            briefs: Vec::new(),
             blocks: vec![Block {
                 address: 0,
                 last: 0,
@@ -122,7 +126,8 @@ impl Cache {
     #[inline(always)]
     fn run(&self) -> Run<'_> {
         let Block { last, end, first_op, op_count, .. } = self.blocks[self.current as usize];
-        Run { ops: &self.ops[first_op as usize..][..op_count.into()], last, end }
+        let part = first_op as usize..first_op as usize + usize::from(op_count);
+        Run { briefs: &self.briefs[part.clone()], ops: &self.ops[part], last, end }
     }
 
     #[inline(never)]
@@ -148,10 +153,17 @@ impl Cache {
     fn single(&mut self, address: u32, memory: &Memory) -> Run<'_> {
         self.changeable.resize(RECENT_BLOCKS, None);
         let (code, kept) = (memory.code_at(address), &mut self.changeable[place(address)]);
-        kept.take_if(|(bytes, (op, _))| *bytes != code || op.at != address);
-        let (_, (op, end)) =
-            kept.get_or_insert_with(|| (code, Op::decode(&code.0[..code.1], address)));
-        Run { ops: std::slice::from_ref(op), last: address, end: *end }
+        kept.take_if(|(bytes, (op, _), _)| *bytes != code || op.at != address);
+        let (_, (op, end), brief) = kept.get_or_insert_with(|| {
+            let decoded = Op::decode(&code.0[..code.1], address);
+            (code, decoded, decoded.0.brief())
+        });
+        Run {
+            briefs: std::slice::from_ref(brief),
+            ops: std::slice::from_ref(op),
+            last: address,
+            end: *end,
+        }
     }
 
     fn decode(&mut self, address: u32, memory: &Memory) -> u32 {
@@ -163,13 +175,19 @@ impl Cache {
             Block { address, last: address, end: address, first_op, op_count: 0, ending, next };
         while usize::from(block.op_count) < LONGEST_BLOCK {
             let (window, available) = memory.code_at(block.end);
-            let (op, end) = Op::decode(&window[..available], block.end);
+            let (mut op, mut end) = Op::decode(&window[..available], block.end);
             // What is no instruction here may become one when the next page is mapped.
             let must_wait = op.form == Form::Invalid || is_changeable(memory, op.at, available);
             if block.op_count != 0 && must_wait {
                 break;
             }
+            // Unoptimised code is full of short jumps forward, and the block goes on after them.
+            if op.form == Form::Jump && op.operands[0] == Operand::Immediate && op.immediate > op.at
+            {
+                (op.form, end) = (Form::Nothing, op.immediate);
+            }
             self.ops.push(op);
+            self.briefs.push(op.brief());
             (block.last, block.end, block.ending) = (op.at, end, op.form);
             block.op_count += 1;
             if op.ends_block() {

@@ -69,6 +69,14 @@ pub(crate) enum Form {
     CompareMemoryByte,
     Test,
     TestByte,
+    // These work on the low byte of a register.
+    Widen,
+    MoveLow,
+    LoadLow,
+    SetLowIf,
+    AndLow,
+    XorLow,
+    CompareLow,
     LoadFloat,
     PopFloat,
     Nothing,
@@ -81,6 +89,8 @@ pub(crate) enum Form {
     // Those from here on end a block.
     Jump,
     JumpThroughMemory,
+    /// A call or a jump through memory in the segment FS.
+    ThroughSegment,
     JumpIfEqual,
     JumpIf,
     Loop,
@@ -121,6 +131,22 @@ pub(crate) struct Op {
     pub(crate) at: u32,
 }
 
+/// What the commonest forms need of an [`Op`], in half the room, so that twice as much code stays
+/// in the host's caches. Their addresses have no segment.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Brief {
+    pub(crate) form: Form,
+    pub(crate) target: u8,
+    pub(crate) source: u8,
+    pub(crate) base: u8,
+    pub(crate) index: u8,
+    pub(crate) shift: u8,
+    pub(crate) condition: Condition,
+    pub(crate) negated: bool,
+    pub(crate) displacement: u32,
+    pub(crate) immediate: u32,
+}
+
 pub(crate) fn instruction(bytes: &[u8], at: u32) -> Instruction {
     Decoder::with_ip(32, bytes, at.into(), DecoderOptions::NONE).decode()
 }
@@ -152,6 +178,23 @@ impl Op {
             op.form = op.take_operands(&instruction).unwrap_or(Form::Unsupported);
         }
         (op, instruction.next_ip32())
+    }
+
+    pub(crate) fn brief(&self) -> Brief {
+        let Self { form, target, source, condition, negated, immediate, .. } = *self;
+        let Address { base, index, shift, displacement, .. } = self.address;
+        Brief {
+            form,
+            target,
+            source,
+            base,
+            index,
+            shift,
+            condition,
+            negated,
+            displacement,
+            immediate,
+        }
     }
 
     pub(crate) fn ends_block(&self) -> bool {
@@ -220,10 +263,22 @@ impl Op {
         if let Some((form, condition, negated)) = conditional(self.mnemonic) {
             (self.condition, self.negated) = (condition, negated);
             let is_common = form == Form::JumpIf && condition == Condition::Equal;
-            return if is_common { Form::JumpIfEqual } else { form };
+            return match (form, self.operands[0]) {
+                _ if is_common => Form::JumpIfEqual,
+                (Form::SetIf, Low(_)) => Form::SetLowIf,
+                _ => form,
+            };
         }
         let [first, second, _] = self.operands;
         match (self.mnemonic, first, second, self.size) {
+            (M::Jmp | M::Call, ..) if self.address.segment != ZERO => Form::ThroughSegment,
+            _ if self.address.segment != ZERO => self.family(),
+            (M::Movzx, Dword(_), Low(_), _) => Form::Widen,
+            (M::Mov, Low(_), Low(_) | Immediate, _) => Form::MoveLow,
+            (M::Mov, Low(_), Memory, _) => Form::LoadLow,
+            (M::And, Low(_), Low(_) | Immediate, _) => Form::AndLow,
+            (M::Xor, Low(_), Low(_) | Immediate, _) => Form::XorLow,
+            (M::Cmp, Low(_), Low(_) | Immediate, _) => Form::CompareLow,
             (M::Mov, Dword(_), Dword(_) | Immediate, _) => Form::Move,
             (M::Mov, Dword(_), Memory, 4) => Form::Load,
             (M::Mov, Memory, Dword(_) | Immediate, 4) => Form::Store,
@@ -260,8 +315,14 @@ impl Op {
             (M::Call, ..) => Form::Call,
             (M::Ret, ..) => Form::Return,
             (M::Loop | M::Loope | M::Loopne | M::Jecxz, ..) => Form::Loop,
-            (M::Ldmxcsr | M::Stmxcsr | M::Movnti, ..) => Form::Sse,
-            (M::Cvtss2si | M::Cvtsd2si | M::Cvttss2si | M::Cvttsd2si, ..) => Form::Sse,
+            _ => self.family(),
+        }
+    }
+
+    fn family(&self) -> Form {
+        match self.mnemonic {
+            M::Ldmxcsr | M::Stmxcsr | M::Movnti => Form::Sse,
+            M::Cvtss2si | M::Cvtsd2si | M::Cvttss2si | M::Cvttsd2si => Form::Sse,
             _ if self.operands.iter().any(|each| matches!(each, Operand::Xmm(_))) => Form::Sse,
             // Mnemonics are in the order of the alphabet, and all that start with F are the x87's.
             _ if (M::F2xm1..=M::Fyl2xp1).contains(&self.mnemonic) => Form::X87,

@@ -4,7 +4,7 @@ use iced_x86::Mnemonic;
 
 use crate::Register::{Ebp, Ecx, Esp};
 use crate::cache::{Cache, Run};
-use crate::decode::{Form, Op};
+use crate::decode::{Brief, Form, Op};
 use crate::flags::Width::{Byte, Dword};
 use crate::{Access, Fault, Memory, Registers, Trap};
 
@@ -47,7 +47,7 @@ impl Machine {
         let mut previous = self.registers.eip;
         loop {
             let start = self.registers.eip;
-            let Some(Run { ops, last, end }) = cache.at(start, &self.memory) else {
+            let Some(Run { briefs, ops, last, end }) = cache.at(start, &self.memory) else {
                 let is_gate = self.memory.allows(start, 1, Access::GATE);
                 return if is_gate { Ok(start) } else { Err((Trap::Execute(start), previous)) };
             };
@@ -56,8 +56,8 @@ impl Machine {
             }
             self.executed += ops.len() as u64;
             (self.registers.eip, previous) = (end, last);
-            for op in ops {
-                if let Err(trap) = self.execute(op) {
+            for (brief, op) in briefs.iter().zip(ops) {
+                if let Err(trap) = self.execute(brief, op) {
                     return Err(self.stop_at(op, ops, trap));
                 }
             }
@@ -66,7 +66,8 @@ impl Machine {
 
     #[cold]
     fn stop_at(&mut self, op: &Op, block: &[Op], trap: Trap) -> (Trap, u32) {
-        self.executed -= block.iter().rev().take_while(|later| later.at != op.at).count() as u64;
+        self.executed -=
+            block.iter().rev().take_while(|&later| !std::ptr::eq(later, op)).count() as u64;
         self.registers.eip = op.at;
         (trap, op.at)
     }
@@ -108,22 +109,28 @@ impl Machine {
     }
 
     #[inline(always)]
-    fn load_u32(&self, op: &Op) -> Step<u32> {
-        self.load(op).map(u32::from_le_bytes)
+    fn place(&self, op: &Brief) -> u32 {
+        let index = self.registers.get(op.index).wrapping_shl(op.shift.into());
+        self.registers.get(op.base).wrapping_add(op.displacement).wrapping_add(index)
     }
 
     #[inline(always)]
-    fn value(&self, op: &Op) -> u32 {
+    fn load_u32(&self, op: &Brief) -> Step<u32> {
+        self.memory.read(self.place(op)).map(u32::from_le_bytes)
+    }
+
+    #[inline(always)]
+    fn value(&self, op: &Brief) -> u32 {
         self.registers.get(op.source).wrapping_add(op.immediate)
     }
 
     #[inline(always)]
-    fn target(&self, op: &Op) -> u32 {
+    fn target(&self, op: &Brief) -> u32 {
         self.registers.get(op.target)
     }
 
     #[inline(always)]
-    fn holds(&self, op: &Op) -> bool {
+    fn holds(&self, op: &Brief) -> bool {
         self.registers.flags.holds(op.condition) != op.negated
     }
 
@@ -143,9 +150,14 @@ impl Machine {
     }
 
     #[inline(always)]
-    fn jump_if(&mut self, taken: bool, op: &Op) {
+    fn set_low(&mut self, op: &Brief, value: u32) {
+        self.registers.set(op.target, self.target(op) & !0xFF | value & 0xFF);
+    }
+
+    #[inline(always)]
+    fn jump_if(&mut self, taken: bool, to: u32) {
         if taken {
-            self.registers.eip = op.immediate;
+            self.registers.eip = to;
         }
     }
 
@@ -157,7 +169,7 @@ impl Machine {
 
     /// Carries out one instruction. EIP already holds the end of its block.
     #[inline(always)]
-    fn execute(&mut self, op: &Op) -> Step {
+    fn execute(&mut self, op: &Brief, whole: &Op) -> Step {
         macro_rules! set {
             ($value:expr) => {{
                 let value = $value;
@@ -167,13 +179,17 @@ impl Machine {
         match op.form {
             Form::Move => set!(self.value(op)),
             Form::Load => set!(self.load_u32(op)?),
-            Form::LoadByte => set!(u8::from_le_bytes(self.load(op)?).into()),
-            Form::LoadSignedByte => set!(i8::from_le_bytes(self.load(op)?) as u32),
-            Form::LoadWord => set!(u16::from_le_bytes(self.load(op)?).into()),
-            Form::LoadSignedWord => set!(i16::from_le_bytes(self.load(op)?) as u32),
-            Form::Store => self.store(op, self.value(op).to_le_bytes())?,
-            Form::StoreByte => self.store(op, [self.value(op) as u8])?,
-            Form::LoadAddress => set!(self.address(op)),
+            Form::LoadByte => set!(u8::from_le_bytes(self.memory.read(self.place(op))?).into()),
+            Form::LoadSignedByte => {
+                set!(i8::from_le_bytes(self.memory.read(self.place(op))?) as u32)
+            }
+            Form::LoadWord => set!(u16::from_le_bytes(self.memory.read(self.place(op))?).into()),
+            Form::LoadSignedWord => {
+                set!(i16::from_le_bytes(self.memory.read(self.place(op))?) as u32)
+            }
+            Form::Store => self.memory.write(self.place(op), self.value(op).to_le_bytes())?,
+            Form::StoreByte => self.memory.write(self.place(op), [self.value(op) as u8])?,
+            Form::LoadAddress => set!(self.place(op)),
             Form::Push => self.push(self.value(op))?,
             Form::PushMemory => self.push(self.load_u32(op)?)?,
             Form::Pop => set!(self.pop()?),
@@ -185,7 +201,7 @@ impl Machine {
             Form::AddMemory => set!(self.add(self.target(op), self.load_u32(op)?)),
             Form::AddToMemory => {
                 let sum = self.add(self.load_u32(op)?, self.value(op));
-                self.store(op, sum.to_le_bytes())?;
+                self.memory.write(self.place(op), sum.to_le_bytes())?;
             }
             Form::Subtract => set!(self.subtract(self.target(op), self.value(op))),
             Form::And => set!(self.logic(self.target(op) & self.value(op))),
@@ -199,7 +215,7 @@ impl Machine {
             Form::CompareWithMemory => _ = self.subtract(self.target(op), self.load_u32(op)?),
             Form::CompareMemory => _ = self.subtract(self.load_u32(op)?, self.value(op)),
             Form::CompareMemoryByte => {
-                let ([a], b) = (self.load(op)?, self.value(op) & 0xFF);
+                let ([a], b) = (self.memory.read(self.place(op))?, self.value(op) & 0xFF);
                 self.registers.flags.subtract(Byte, a.into(), b, false);
             }
             Form::Test => _ = self.logic(self.target(op) & self.value(op)),
@@ -207,25 +223,51 @@ impl Machine {
                 let common = self.target(op) & self.value(op);
                 self.registers.flags.logic(Byte, common);
             }
-            Form::LoadFloat => self.load_single(op)?,
-            Form::PopFloat => self.pop_single(op)?,
+            Form::Widen => set!(self.value(op) & 0xFF),
+            Form::MoveLow => self.set_low(op, self.value(op)),
+            Form::LoadLow => {
+                self.set_low(op, u8::from_le_bytes(self.memory.read(self.place(op))?).into())
+            }
+            Form::SetLowIf => self.set_low(op, self.holds(op).into()),
+            Form::AndLow => {
+                let common = self.target(op) & self.value(op);
+                self.registers.flags.logic(Byte, common);
+                self.set_low(op, common);
+            }
+            Form::XorLow => {
+                let different = self.target(op) ^ self.value(op);
+                self.registers.flags.logic(Byte, different);
+                self.set_low(op, different);
+            }
+            Form::CompareLow => {
+                let (a, b) = (self.target(op) & 0xFF, self.value(op) & 0xFF);
+                self.registers.flags.subtract(Byte, a, b, false);
+            }
+            Form::LoadFloat => self.load_single(self.place(op))?,
+            Form::PopFloat => self.pop_single(self.place(op))?,
             Form::Nothing => {}
-            Form::SetIf => self.set(op, 0, self.holds(op).into())?,
+            Form::SetIf => self.set(whole, 0, self.holds(op).into())?,
             Form::MoveIf => {
-                let value = self.get(op, 1)?;
+                let value = self.get(whole, 1)?;
                 if self.holds(op) {
-                    self.set(op, 0, value)?;
+                    self.set(whole, 0, value)?;
                 }
             }
-            Form::Integer => self.integer(op)?,
-            Form::String => self.string(op)?,
-            Form::X87 => self.x87(op)?,
-            Form::Sse => self.sse(op)?,
+            Form::Integer => self.integer(whole)?,
+            Form::String => self.string(whole)?,
+            Form::X87 => self.x87(whole)?,
+            Form::Sse => self.sse(whole)?,
             Form::Jump => self.registers.eip = self.value(op),
             Form::JumpThroughMemory => self.registers.eip = self.load_u32(op)?,
-            Form::JumpIfEqual => self.jump_if(self.registers.flags.zero != op.negated, op),
-            Form::JumpIf => self.jump_if(self.holds(op), op),
-            Form::Loop => self.count_down(op),
+            Form::ThroughSegment => match (whole.mnemonic, self.get(whole, 0)?) {
+                (Mnemonic::Call, function) => self.call(function)?,
+                (_, to) => self.registers.eip = to,
+            },
+            Form::JumpIfEqual => {
+                self.jump_if(self.registers.flags.zero != op.negated, op.immediate)
+            }
+            Form::JumpIf => self.jump_if(self.holds(op), op.immediate),
+            Form::Loop => self.count_down(whole),
             Form::Call => self.call(self.value(op))?,
             Form::CallThroughMemory => self.call(self.load_u32(op)?)?,
             Form::Return => {
@@ -233,7 +275,7 @@ impl Machine {
                 self.registers[Esp] = self.registers[Esp].wrapping_add(op.immediate);
             }
             Form::Invalid => return Err(Trap::Invalid),
-            Form::Unsupported => return Err(refusal(op.mnemonic)),
+            Form::Unsupported => return Err(refusal(whole.mnemonic)),
         }
         Ok(())
     }
@@ -241,12 +283,12 @@ impl Machine {
     #[inline(never)]
     fn count_down(&mut self, op: &Op) {
         if op.mnemonic == Mnemonic::Jecxz {
-            return self.jump_if(self.registers[Ecx] == 0, op);
+            return self.jump_if(self.registers[Ecx] == 0, op.immediate);
         }
         self.registers[Ecx] = self.registers[Ecx].wrapping_sub(1);
         let zero = self.registers.flags.zero;
         let goes_on = op.mnemonic == Mnemonic::Loop || zero == (op.mnemonic == Mnemonic::Loope);
-        self.jump_if(goes_on && self.registers[Ecx] != 0, op);
+        self.jump_if(goes_on && self.registers[Ecx] != 0, op.immediate);
     }
 }
 

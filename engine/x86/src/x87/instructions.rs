@@ -103,8 +103,8 @@ impl Machine {
 
     /// The commonest form of `fld`.
     #[inline(always)]
-    pub(crate) fn load_single(&mut self, op: &Op) -> Step {
-        let value = float::widen(u32::from_le_bytes(self.load(op)?));
+    pub(crate) fn load_single(&mut self, address: u32) -> Step {
+        let value = float::widen(self.memory.read_u32(address)?);
         let value = self.registers.x87.quiet(value);
         self.registers.x87.push(value);
         Ok(())
@@ -112,11 +112,11 @@ impl Machine {
 
     /// The commonest form of `fstp`.
     #[inline(always)]
-    pub(crate) fn pop_single(&mut self, op: &Op) -> Step {
+    pub(crate) fn pop_single(&mut self, address: u32) -> Step {
         let value = self.registers.pop_float();
         let x87 = &mut self.registers.x87;
         let bits = x87.rounding().narrow(x87.quiet(value));
-        self.store(op, bits.to_le_bytes())
+        self.memory.write_u32(address, bits)
     }
 
     #[inline(always)]
