@@ -175,12 +175,12 @@ fn every_named_object_of_a_real_level_gets_its_script() {
 }
 
 #[test]
-fn check_tells_partial_functions_and_misspelt_ones() {
+fn check_finds_no_standard_function_partial_and_tells_misspelt_ones() {
     let scratch = Scratch::new();
     let body = r#"if qObjCanSeePlayerAdvanced(90, "Eye", 50, 1) then aEndLevl() end"#;
     scratch.write("a.dallas", format!("adit-dallas 1 script 0 \"\" when level start {body}"));
     let report = scratch.adit(&["script", "check", "a.dallas", "--json"]).exits(1).json();
-    assert_eq!(report["partial"], json!({"qObjCanSeePlayerAdvanced": 1}));
+    assert_eq!(report["partial"], json!({}));
     assert!(report["error"].as_str().unwrap().contains("aEndLevel"));
     scratch.adit(&["script", "gen", "a.dallas", "-o", "a.cpp"]).exits(2);
 }

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use adit_bytes::text::same;
 use adit_formats::table::{SoundPage, named};
 use adit_formats::wave::Wave;
 use adit_vfs::names;
@@ -37,7 +38,7 @@ impl Caches {
 impl GameData {
     /// The sound called `name`. The names that mean "none" give `None` and are not counted.
     pub fn sound(&self, name: &str) -> Option<Arc<Sound>> {
-        let name = named(name).filter(|name| !name.eq_ignore_ascii_case(NO_SOUND))?;
+        let name = named(name).filter(|name| !same(name, NO_SOUND))?;
         self.sounds.by_page.get(name, || {
             let Some(page) = self.sound_page(name) else {
                 self.note_no_page("sound", name);

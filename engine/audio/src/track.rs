@@ -18,6 +18,11 @@ impl Track {
         Self { file: file.into(), stream, ahead: Vec::new(), position: 0.0 }
     }
 
+    /// Whether it has nothing left to play. Damage that is the cause gets a warning.
+    pub fn is_over(&mut self) -> bool {
+        self.ahead.is_empty() && !self.decode()
+    }
+
     /// Adds it to `output`, and returns the frames that are left over if it ends.
     pub(crate) fn add_to(&mut self, output: &mut [[f32; 2]], rate: u32, gain: f32) -> usize {
         let (channels, total) = (usize::from(self.stream.channels()), output.len());

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use adit_bytes::text::fold;
 use adit_formats::table::{SoundFlags, SoundPage};
 use adit_formats::wave::Wave;
 
@@ -61,7 +62,7 @@ impl Voice {
             id,
             owner: None,
             priority: 0,
-            name: page.name.to_lowercase(),
+            name: fold(&page.name),
             flags: page.flags,
             wave,
             gain: HEADROOM * within(page.gain, LOUDEST_GAIN) / -f32::from(i16::MIN),

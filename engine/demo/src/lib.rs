@@ -53,4 +53,4 @@ pub use snapshot::{
 pub use writer::DemoWriter;
 
 /// How many object slots a handle can name.
-pub const SLOTS: usize = 2048;
+pub const SLOTS: usize = adit_level::Handle::SLOTS;

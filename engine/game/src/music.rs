@@ -14,8 +14,8 @@ use crate::soundscape::lock;
 pub(crate) struct Music {
     theme: Theme,
     cursor: Option<Cursor>,
-    /// The region asked for and whether the pilot was dying, when last looked at.
-    followed: Option<(usize, bool)>,
+    /// Whether the pilot was dying, when last looked at.
+    followed: Option<bool>,
     /// The region that plays, which lags when the one asked for has no music.
     region: usize,
     /// The game time at which a robot was last fighting the pilot.
@@ -44,7 +44,12 @@ impl Music {
             return None;
         }
         match world.data().vfs().find(file).map(|found| found.parse(Stream::parse)) {
-            Some(Ok(stream)) => return Some(Track::new(file, stream)),
+            Some(Ok(stream)) => {
+                let mut track = Track::new(file, stream);
+                if !track.is_over() {
+                    return Some(track);
+                }
+            }
             Some(Err(error)) => log::warn!("{error}; it is silent"),
             None => log::warn!("the stream {file} is not mounted, and is silent"),
         }
@@ -54,9 +59,9 @@ impl Music {
 
     pub(crate) fn follow(&mut self, world: &World, mixer: &Mutex<Mixer>) {
         let (region, is_dying) = (world.music_region(), !world.player().is_alive());
-        let before = self.followed.replace((region, is_dying));
-        let is_sudden = before.is_none_or(|(_, was_dying)| was_dying != is_dying);
-        let is_moved = before.is_none_or(|(asked, _)| asked != region)
+        let before = self.followed.replace(is_dying);
+        let is_sudden = before != Some(is_dying);
+        let is_moved = (before.is_none() || region != self.region)
             && self.theme.start(region, Section::Idle).is_some();
         if is_moved {
             self.region = region;

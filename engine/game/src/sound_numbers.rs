@@ -1,5 +1,7 @@
 //! A demo stores a sound as a bare number. Only these mean the same under every game table.
 
+use adit_bytes::text::same;
+
 const FIXED: [&str; 49] = [
     "Default",
     "Refuel",
@@ -57,5 +59,5 @@ pub(crate) fn name(number: i32) -> Option<&'static str> {
 }
 
 pub(crate) fn number(name: &str) -> Option<i16> {
-    (0..).zip(FIXED).find(|(_, fixed)| fixed.eq_ignore_ascii_case(name)).map(|(number, _)| number)
+    (0..).zip(FIXED).find(|(_, fixed)| same(fixed, name)).map(|(number, _)| number)
 }

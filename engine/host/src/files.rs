@@ -1,11 +1,13 @@
 //! The files that modules have open: message files from the mounts, and saved state.
 
-use std::collections::HashMap;
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use adit_bytes::text;
 use adit_script::{Context, MOST_SCRIPT_MEMORY, Search};
 use adit_vfs::{File, names};
+
+use serde::{Deserialize, Serialize};
 
 use crate::host::{Home, Host};
 
@@ -15,8 +17,9 @@ const MOST_FILES: usize = 64;
 /// What a module holds as `void *`. It is only a number, so a stale one does no harm.
 pub(crate) type FileHandle = u64;
 
-#[derive(Default)]
+#[derive(Default, Serialize, Deserialize)]
 pub(crate) struct OpenFile {
+    #[serde(with = "serde_bytes")]
     pub(crate) bytes: Vec<u8>,
     pub(crate) position: usize,
     pub(crate) is_text: bool,
@@ -57,12 +60,12 @@ impl OpenFile {
     }
 }
 
-#[derive(Default)]
+#[derive(Default, Serialize, Deserialize)]
 pub(crate) struct Files {
-    open: HashMap<FileHandle, OpenFile>,
+    open: BTreeMap<FileHandle, OpenFile>,
     opened: u32,
     /// What modules have written. It never reaches the disk.
-    written: HashMap<String, Vec<u8>>,
+    written: BTreeMap<String, Vec<u8>>,
 }
 
 impl Files {
@@ -76,6 +79,16 @@ impl Files {
         let file = self.open.remove(&handle)?;
         self.written.extend(file.kept_as.clone().map(|name| (name, file.bytes.clone())));
         Some(file)
+    }
+
+    pub(crate) fn is_empty(&self) -> bool {
+        self.open.is_empty() && self.written.is_empty()
+    }
+
+    /// Whether modules could have left it so.
+    pub(crate) fn is_sound(&self) -> bool {
+        self.open.len() + self.written.len() <= MOST_FILES
+            && self.open.values().all(|file| file.position <= file.bytes.len())
     }
 
     fn size(&self) -> usize {
@@ -145,7 +158,9 @@ impl Host<'_> {
         }
         let is_text = mode.contains('t');
         let file = if mode.contains(['w', 'a']) {
-            self.complain(&format!("writes {name}, which is kept in memory and not saved"));
+            self.complain(&format!(
+                "writes {name}, which is kept in memory and in saved games, not on disk"
+            ));
             let bytes =
                 files.written.remove(&key).filter(|_| mode.contains('a')).unwrap_or_default();
             OpenFile { position: bytes.len(), bytes, kept_as: Some(key), ..OpenFile::writing() }

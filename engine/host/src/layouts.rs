@@ -58,6 +58,10 @@ layouts! {
         0 fate: i32, 4 room: i32, 8 point: Vec3, 20 object: Option<Handle>, 24 subobject: i32,
         28 face: Option<usize>, 32 face_point: Vec3, 44 face_room: i32, 48 normal: Vec3,
     }
+    /// `gb_com`
+    GuideCommand { 0 action: u8, 1 index: u8, 8/4 data: Address, }
+    /// `gb_menu`
+    GuideMenu { 256 count: i32, 260 words: Chars<256>, 15620 numbers: u8, }
     /// `tKillObjectItem`
     Spared { 0 is_object: bool, 4 id: i32, 8 object: Handle, }
     /// `osiris_path_node_info`
@@ -102,6 +106,22 @@ layouts! {
 
 impl ModuleInit<'_> {
     pub(crate) const SIZES: [usize; 2] = [2088, 1048];
+}
+
+impl GuideCommand<'_> {
+    pub(crate) const LARGEST_SIZE: usize = 16;
+}
+
+impl GuideMenu<'_> {
+    pub(crate) const SIZE: usize = 31_100;
+
+    /// The number and the words of each command.
+    pub(crate) fn commands(self) -> Vec<(u8, String)> {
+        let count = self.count().get().unwrap_or(0).clamp(0, 60) as usize;
+        let words = |at: usize| self.words().offset::<Chars<256>>(at * 256).string();
+        let numbers = self.numbers().elements().take(count).map_while(Ptr::get);
+        numbers.enumerate().map(|(at, number)| (number, words(at))).collect()
+    }
 }
 
 impl Spared<'_> {

@@ -7,8 +7,8 @@ use adit_formats::messages::{Language, StringTable};
 use adit_level::Handle;
 use adit_script::{Context, Error, Event, EventId, Instance, Module, NONE, Reply};
 
-use crate::files::OpenFile;
-use crate::layouts::{EventInfo, ModuleInit};
+use crate::files::{Files, OpenFile};
+use crate::layouts::{EventInfo, GuideCommand, GuideMenu, ModuleInit};
 use crate::pointer::{Address, Memory, Ptr};
 use crate::{Abi, EntryPoint, FUNCTION_COUNT, Home, Machine};
 
@@ -263,6 +263,48 @@ impl<M: Machine> Module for Compiled<M> {
             Err(reason) => cx.halt(&reason),
         }
         Reply::CONTINUE
+    }
+
+    fn ask_guide(
+        &self,
+        cx: &mut Context,
+        to: Instance,
+        me: i32,
+        command: Option<u8>,
+    ) -> Vec<(u8, String)> {
+        const COMMAND: i32 = 16;
+        let asked = self.lend(GuideCommand::LARGEST_SIZE + GuideMenu::SIZE, |block| {
+            let (request, data) = (GuideCommand(block), block.offset(GuideCommand::LARGEST_SIZE));
+            request.action().set(command.is_some().into());
+            request.index().set(command.unwrap_or(0));
+            request.data().point_to(data.address);
+            if command.is_some() {
+                // The one command that wants text gives a new name, and so keeps the old.
+                data.write_string(&text::encode(cx.world.guide_bot_name()), GuideMenu::SIZE);
+            }
+            let mut event = Event::new(EventId::AI_NOTIFY, &[COMMAND]);
+            (event.me, event.extra) = (me, block.address as usize);
+            self.event(cx, to, &mut event);
+            command.is_none().then(|| GuideMenu(data).commands())
+        });
+        asked.unwrap_or_default()
+    }
+
+    fn unlisted(&self) -> Vec<u8> {
+        let (files, unseen) = (self.home.common.files.borrow(), self.home.common.unseen.borrow());
+        if files.is_empty() && unseen.is_empty() {
+            return Vec::new();
+        }
+        rmp_serde::to_vec_named(&(&*files, &*unseen)).expect("plain data, into memory")
+    }
+
+    fn restore_unlisted(&self, saved: &mut Reader) -> adit_bytes::Result<()> {
+        let read = rmp_serde::from_slice::<(Files, Vec<Handle>)>(saved.rest()).ok();
+        let damaged = || saved.invalid(format!("the files of {} are damaged", self.home.file));
+        let (files, unseen) = read.filter(|(files, _)| files.is_sound()).ok_or_else(damaged)?;
+        self.home.common.files.replace(files);
+        self.home.common.unseen.replace(unseen);
+        Ok(())
     }
 
     fn before_save(&self, cx: &Context) {

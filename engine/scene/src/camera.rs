@@ -1,6 +1,6 @@
 //! The viewer, and orientations as angles.
 
-use glam::{Mat3, Vec3};
+use glam::{DMat3, Mat3, Vec3};
 
 /// The game's field of view, in degrees across a 4:3 picture.
 pub const DEFAULT_FIELD_OF_VIEW: f32 = 72.0;
@@ -53,23 +53,25 @@ impl Camera {
 /// The orientation with these angles, in degrees. Positive heading turns right, positive pitch
 /// lowers the nose and positive bank rolls left.
 pub fn orientation(heading: f32, pitch: f32, bank: f32) -> Mat3 {
-    Mat3::from_rotation_y(heading.to_radians())
-        * Mat3::from_rotation_x(pitch.to_radians())
-        * Mat3::from_rotation_z(bank.to_radians())
+    // Systems differ in the last bit of their trigonometry. In double precision it is rounded away.
+    let [heading, pitch, bank] = [heading, pitch, bank].map(|angle| f64::from(angle.to_radians()));
+    DMat3::from_rotation_y(heading).as_mat3()
+        * DMat3::from_rotation_x(pitch).as_mat3()
+        * DMat3::from_rotation_z(bank).as_mat3()
 }
 
 /// Heading, pitch and bank in degrees: the inverse of [`orientation`].
 pub fn angles(orientation: Mat3) -> [f32; 3] {
     /// Closer to vertical than this, heading and bank turn about the same axis.
-    const VERTICAL: f32 = 1e-4;
-    let Mat3 { x_axis: right, y_axis: up, z_axis: forward } = orientation;
+    const VERTICAL: f64 = 1e-4;
+    let DMat3 { x_axis: right, y_axis: up, z_axis: forward } = orientation.as_dmat3();
     let level = forward.x.hypot(forward.z);
     let (heading, bank) = if level < VERTICAL {
         ((-right.z).atan2(right.x), 0.0)
     } else {
         (forward.x.atan2(forward.z), right.y.atan2(up.y))
     };
-    [heading, (-forward.y).atan2(level), bank].map(f32::to_degrees)
+    [heading, (-forward.y).atan2(level), bank].map(|angle| angle.to_degrees() as f32)
 }
 
 #[cfg(test)]

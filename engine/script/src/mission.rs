@@ -2,6 +2,7 @@
 
 use std::cell::{Cell, RefCell};
 
+use adit_bytes::text::same;
 use adit_bytes::{Reader, Result, Writer, text};
 
 use crate::Bytes;
@@ -126,7 +127,7 @@ impl Mission {
 
 impl SharedMemory {
     fn number_of(&self, script: &str) -> Option<u16> {
-        self.names.iter().find(|(_, name)| name.eq_ignore_ascii_case(script)).map(|found| found.0)
+        self.names.iter().find(|(_, name)| same(name, script)).map(|found| found.0)
     }
 
     fn allocate(&mut self, script: &str, key: u32, size: usize) -> Option<i32> {

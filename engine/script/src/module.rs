@@ -74,6 +74,28 @@ pub trait Module {
     /// Answers an event.
     fn event(&self, cx: &mut Context, instance: Instance, event: &mut Event) -> Reply;
 
+    /// Has the script of the guide-bot `me` carry out a command or, with `None`, give the number
+    /// and the words of each that it offers.
+    fn ask_guide(
+        &self,
+        cx: &mut Context,
+        instance: Instance,
+        me: i32,
+        command: Option<u8>,
+    ) -> Vec<(u8, String)> {
+        Vec::new()
+    }
+
+    /// State for which the game's saves have no place. Empty if there is none.
+    fn unlisted(&self) -> Vec<u8> {
+        Vec::new()
+    }
+
+    /// Takes back what [`Module::unlisted`] gave, before [`Module::restore`].
+    fn restore_unlisted(&self, saved: &mut Reader) -> adit_bytes::Result<()> {
+        Ok(())
+    }
+
     /// Brings the script memory that it keeps a copy of up to date, as that is about to be saved.
     fn before_save(&self, cx: &Context) {}
 

@@ -1,4 +1,5 @@
 //! The processor time that a step takes with many robots, in a generated maze of 400 rooms.
+//! With the argument `fight`, only that is run.
 
 use std::sync::Arc;
 
@@ -36,9 +37,12 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     let textures = adit_world::boa_textures(&level, &data);
     adit_boa::Table::build(&mut level, &textures)?;
     let mut maze = Maze { level: Arc::new(level), data, random: fastrand::Rng::with_seed(1) };
-    let few = report("100 travellers", maze.travel(100)?);
-    let many = report("1,000 travellers", maze.travel(1000)?);
-    println!("ten times the robots cost {:.1} times as much (target: at most 15)", many / few);
+    if !std::env::args().any(|word| word == "fight") {
+        let few = report("100 travellers", maze.travel(100)?);
+        let many = report("1,000 travellers", maze.travel(1000)?);
+        println!("ten times the robots cost {:.1} times as much (target: at most 15)", many / few);
+    }
+    maze.random.seed(1);
     report("200 alert robots and 500 shots", maze.fight()?);
     println!("target for the fight: a mean of at most 1 ms, and 999 steps in 1,000 within 4 ms");
     Ok(())

@@ -8,7 +8,7 @@ use std::f32::consts::TAU;
 use glam::{Mat3, Vec2, Vec3};
 
 /// Angle units in a full turn.
-pub(crate) const TURN: f32 = 65536.0;
+pub(crate) const TURN: f32 = adit_formats::model::ANGLE_UNITS;
 pub(crate) const QUARTER_TURN: f32 = TURN / 4.0;
 pub(crate) const HALF_TURN: f32 = TURN / 2.0;
 pub(crate) const UNITS_PER_RADIAN: f32 = TURN / TAU;

@@ -8,7 +8,7 @@ use bitflags::bitflags;
 use glam::{Vec2, Vec3};
 
 use crate::space::mesh::{Reach, is_sane};
-use crate::space::{Area, Space, cell_under};
+use crate::space::{Area, Areas, Space, Vicinity, cell_under};
 use crate::{Contact, Object, Surface, World};
 
 bitflags! {
@@ -17,6 +17,16 @@ bitflags! {
     pub struct ProbeFlags: u32 {
         /// Objects stop it too.
         const OBJECTS = 0x1;
+        /// For [`World::cast_for_script`]: the backs of models' faces stop it too.
+        const OBJECT_BACK_FACES = 0x2;
+        /// For [`World::cast_for_script`]: the backs of walls stop it too.
+        const BACK_FACES = 0x10;
+        /// For [`World::cast_for_script`]: it passes through shots.
+        const SKIP_SHOTS = 0x10_0000;
+        /// For [`World::cast_for_script`]: the ship counts as its sphere.
+        const SHIP_AS_SPHERE = 0x40_0000;
+        /// For [`World::cast_for_script`]: robots count as their spheres.
+        const ROBOTS_AS_SPHERES = 0x80_0000;
         /// It passes through the holes of grates.
         const THROUGH_HOLES = 0x4;
         /// It passes through powerups.
@@ -66,12 +76,24 @@ impl Probe {
         Self { from, location, to, radius: 0.0, flags: ProbeFlags::empty(), ignore: None }
     }
 
+    /// A ray from the centre of an object, which everything but powerups stops.
+    pub(crate) fn line(from: &Object, to: Vec3) -> Self {
+        let flags = ProbeFlags::OBJECTS | ProbeFlags::SKIP_POWERUPS;
+        Self { flags, ..Self::ray(from.position(), from.location, to) }
+    }
+
     /// A ray that doors stop too.
     pub fn sight(from: Vec3, location: Location, to: Vec3) -> Self {
         Self {
             flags: ProbeFlags::OBJECTS | ProbeFlags::ONLY_DOORS,
             ..Self::ray(from, location, to)
         }
+    }
+
+    /// The same with a sound radius, unless its coordinates are wild.
+    pub(crate) fn usable(&self) -> Option<Self> {
+        let is_usable = [self.from, self.to, Vec3::X * self.radius].into_iter().all(is_sane);
+        is_usable.then_some(Self { radius: self.radius.max(0.0), ..*self })
     }
 
     fn sweep(&self, radius: f32) -> Sweep {
@@ -82,7 +104,19 @@ impl Probe {
 /// The outcome of a sweep, and the areas that it looked in.
 pub(crate) struct Trace {
     pub(crate) contact: Option<Contact>,
-    pub(crate) areas: Vec<Area>,
+    pub(crate) areas: Areas,
+}
+
+/// What a sweep needs beyond its [`Probe`].
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Search<'a> {
+    /// Its radius against objects.
+    pub(crate) girth: f32,
+    /// It passes through the faces whose textures have any of these flags.
+    pub(crate) passed: TextureFlags,
+    pub(crate) vicinity: Option<&'a Vicinity>,
+    /// Whether it is known that no object near it would stop it.
+    pub(crate) is_clear: bool,
 }
 
 impl World {
@@ -93,21 +127,22 @@ impl World {
 
     /// The same for a probe that passes through these objects too.
     pub fn cast_past(&self, probe: &Probe, ignored: &[Handle]) -> Option<Contact> {
-        let is_usable = is_sane(probe.from) && is_sane(probe.to) && is_sane(Vec3::X * probe.radius);
-        let probe = Probe { radius: probe.radius.max(0.0), ..*probe };
-        let stops = |object: &Object| {
-            let object_type = object.object_type();
-            let skips = |flag, skipped: bool| skipped && probe.flags.contains(flag);
-            let is_lit = |index: usize| self.level().objects[index].lightmaps.is_some();
-            !(Some(object.handle) == probe.ignore
-                || ignored.contains(&object.handle)
-                || skips(ProbeFlags::SKIP_MOVING, object.movement != crate::Movement::None)
-                || skips(ProbeFlags::SKIP_UNLIT, !object.placed.is_some_and(is_lit))
-                || skips(ProbeFlags::SKIP_POWERUPS, object_type == ObjectType::POWERUP)
-                || skips(ProbeFlags::ONLY_PLAYERS, object_type != ObjectType::PLAYER)
-                || skips(ProbeFlags::ONLY_DOORS, object_type != ObjectType::DOOR))
-        };
-        is_usable.then(|| self.trace(&probe, probe.radius, stops).contact)?
+        let probe = probe.usable()?;
+        self.trace(&probe, probe.radius, |object| self.stops(&probe, ignored, object)).contact
+    }
+
+    /// Whether a probe's flags let an object stop it.
+    pub(crate) fn stops(&self, probe: &Probe, ignored: &[Handle], object: &Object) -> bool {
+        let object_type = object.object_type();
+        let skips = |flag, skipped: bool| skipped && probe.flags.contains(flag);
+        let is_lit = |index: usize| self.level().objects[index].lightmaps.is_some();
+        !(Some(object.handle) == probe.ignore
+            || ignored.contains(&object.handle)
+            || skips(ProbeFlags::SKIP_MOVING, object.movement != crate::Movement::None)
+            || skips(ProbeFlags::SKIP_UNLIT, !object.placed.is_some_and(is_lit))
+            || skips(ProbeFlags::ONLY_PLAYERS, object_type != ObjectType::PLAYER)
+            || skips(ProbeFlags::SKIP_POWERUPS, object.is_pickup())
+            || skips(ProbeFlags::ONLY_DOORS, object_type != ObjectType::DOOR))
     }
 
     /// Where a point is after moving in a straight line, whatever is in its way.
@@ -134,15 +169,13 @@ impl World {
         girth: f32,
         stops: impl Fn(&Object) -> bool,
     ) -> Trace {
-        self.trace_past(probe, girth, TextureFlags::empty(), stops)
+        self.search(probe, Search { girth, ..Search::default() }, stops)
     }
 
-    /// The same, passing through the faces whose textures have any of the flags `passed`.
-    pub(crate) fn trace_past(
+    pub(crate) fn search(
         &self,
         probe: &Probe,
-        girth: f32,
-        passed: TextureFlags,
+        Search { girth, passed, vicinity, is_clear }: Search,
         stops: impl Fn(&Object) -> bool,
     ) -> Trace {
         let (space, level) = (&self.fixed.space, self.level());
@@ -163,7 +196,7 @@ impl World {
         let areas = space.areas(&sweep, probe.location, |room, face| {
             has(ProbeFlags::THROUGH_HOLES) && self.has_holes(room, face) || !blocks(room, face)
         });
-        let mut contact = space.first_face(&sweep, &areas, |room, face, point| {
+        let mut contact = space.first_face(&sweep, &areas, vicinity, |room, face, point| {
             let slips = || has(ProbeFlags::THROUGH_HOLES) && self.is_hole(room, face, point);
             blocks(room, face) && !slips() || barring_door(room, face).is_some()
         });
@@ -175,14 +208,20 @@ impl World {
         }
         let is_outdoors = areas.contains(&None);
         let has_ceiling = probe.location.room().is_none() || level.info.always_test_ceiling;
-        let others = [
-            (is_outdoors && !has(ProbeFlags::SKIP_GROUND))
-                .then(|| Space::first_ground(level, &sweep)),
-            (has_ceiling && has(ProbeFlags::CEILING)).then(|| Space::ceiling(level, &wide)),
-            is_outdoors.then(|| Space::map_edge(&sweep)),
-            has(ProbeFlags::OBJECTS).then(|| self.first_object(&wide, &areas, &stops)),
-        ];
-        others.into_iter().flatten().flatten().for_each(|other| other.keep_if_sooner(&mut contact));
+        let mut note = |other: Option<Contact>| other.inspect(|it| it.keep_if_sooner(&mut contact));
+        if is_outdoors && !has(ProbeFlags::SKIP_GROUND) {
+            note(Space::first_ground(level, &sweep));
+        }
+        if has_ceiling && has(ProbeFlags::CEILING) {
+            note(Space::ceiling(level, &wide));
+        }
+        if is_outdoors {
+            note(Space::map_edge(&sweep));
+        }
+        if has(ProbeFlags::OBJECTS) && !is_clear {
+            let is_skipped = |it: &Object| has(ProbeFlags::SKIP_POWERUPS) && it.is_pickup();
+            note(self.first_object(&wide, &areas, |it| !is_skipped(it) && stops(it)));
+        }
         Trace { contact, areas }
     }
 
@@ -193,22 +232,23 @@ impl World {
         stops: impl Fn(&Object) -> bool,
     ) -> Option<Contact> {
         let reach = Reach::new(sweep);
-        let is_near = |object: &&Object| {
-            let area = object.location.room();
-            // Models reach out of their rooms, as doors always do.
-            let adjoins = || areas.iter().any(|&from| self.fixed.space.adjoins(from, area));
-            let pokes_in = || object.object_type() != ObjectType::POWERUP && adjoins();
-            reach.meets(object.bounds())
-                && (areas.contains(&area) || object.kind.shape.is_some() && pokes_in())
-        };
         let mut nearest = None;
-        let near = self.objects_within(reach.bounds).filter(|object| object.is_tangible());
-        for object in near.filter(is_near).filter(|object| stops(object)) {
+        let near = self.objects_to_meet(reach.bounds, false).filter(|object| object.is_tangible());
+        for object in near.filter(|it| self.is_about(it, &reach, areas) && stops(it)) {
             if let Some(hit) = self.hit_object(sweep, object) {
                 Contact::new(hit, Surface::Object(object.handle)).keep_if_sooner(&mut nearest);
             }
         }
         nearest
+    }
+
+    /// Whether a sweep through some areas comes by an object.
+    pub(crate) fn is_about(&self, object: &Object, reach: &Reach, areas: &[Area]) -> bool {
+        let area = object.location.room();
+        // Models reach out of their rooms, as doors always do.
+        let adjoins = || areas.iter().any(|&from| self.fixed.space.adjoins(from, area));
+        let pokes_in = || object.kind.shape.is_some() && !object.is_pickup() && adjoins();
+        reach.meets(object.bounds()) && (areas.contains(&area) || pokes_in())
     }
 
     pub(crate) fn is_solid(&self, room: usize, face: usize) -> bool {

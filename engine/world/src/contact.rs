@@ -3,6 +3,7 @@
 use adit_formats::table::{PhysicsFlags, TextureFlags};
 use adit_level::{Handle, ObjectType, terrain};
 
+use crate::objects::class::Class;
 use crate::rooms::Material;
 use crate::{Contact, Damage, DamageKind, Event, Object, Receiver, Surface, World, sounds};
 
@@ -38,11 +39,11 @@ impl Response {
 impl World {
     /// Whether the ship, a powerup or debris can touch an object as it moves.
     pub(crate) fn meets(&self, mover: &Object, other: &Object) -> bool {
-        match [mover.object_type(), other.object_type()] {
-            [ObjectType::PLAYER, ObjectType::POWERUP]
-            | [ObjectType::POWERUP, ObjectType::PLAYER] => self.player.is_alive(),
-            [ObjectType::PLAYER, _] => !self.bodies_pass(mover, other),
-            [ObjectType::POWERUP, ObjectType::DOOR] => true,
+        match [mover.class(), other.class()] {
+            [Some(Class::Ship), Some(Class::Pickup)] | [Some(Class::Pickup), Some(Class::Ship)] => {
+                self.player.is_alive()
+            }
+            [Some(Class::Ship), _] => !self.bodies_pass(mover, other),
             _ => false,
         }
     }
@@ -149,17 +150,18 @@ impl World {
     }
 
     fn bump(&mut self, handle: Handle, other: Handle, contact: &Contact) -> Option<Response> {
-        let types = [self.object(handle)?.object_type(), self.object(other)?.object_type()];
+        let classes = [self.object(handle)?.class(), self.object(other)?.class()];
+        let involves = |class| classes.contains(&Some(class));
         self.collide(handle, other);
         self.pass_fire(handle, other);
         let is_lava = |material: Material| material.is(TextureFlags::LAVA);
         if handle == self.player.ship && self.liquid_on(other, contact.point).is_some_and(is_lava) {
             self.ignite_by_lava(handle);
         }
-        if types.contains(&ObjectType::POWERUP) && types.contains(&ObjectType::PLAYER) {
+        if involves(Class::Pickup) {
             return Some(Response::PassThrough);
         }
-        if types.contains(&ObjectType::PLAYER) {
+        if involves(Class::Ship) {
             let body = if handle == self.player.ship { other } else { handle };
             let speed = (self.object(body)?.velocity - self.ship().velocity).length();
             self.noise_of(sounds::HIT_WALL, (speed - THUD_SPEED) / (LOUDEST_SPEED - THUD_SPEED));
@@ -181,13 +183,16 @@ impl World {
         if !(struck.is_loose() && mover.physics.mass > 0.0) {
             return None;
         }
-        let restitution = if types.contains(&ObjectType::CLUTTER) { 0.5 } else { 0.1 };
+        let restitution = if involves(Class::Clutter) { 0.5 } else { 0.1 };
         let own = mover.velocity.dot(contact.normal);
         let closing = (struck.velocity.dot(contact.normal) - own).max(0.0);
         let inertia = (mover.physics.mass.recip() + struck.physics.mass.recip()).recip();
         let impulse = (1.0 + restitution) * closing * inertia;
         let kept = own.min(0.0) + impulse / mover.physics.mass;
-        self.object_mut(other)?.push(-contact.normal * impulse);
+        let (struck, impulse) = (self.object_mut(other)?, contact.normal * impulse);
+        struck.push(-impulse);
+        struck.twist(contact.point, -impulse);
+        self.object_mut(handle)?.twist(contact.point, impulse);
         Some(Response::Push(kept))
     }
 }

@@ -1,8 +1,9 @@
 //! What the world tells scripts, at the moment that it happens.
 
-use adit_level::{Handle, Location, ObjectType};
+use adit_level::{Handle, Location};
 
-use crate::{DamageKind, Notice, World};
+use crate::objects::class::Class;
+use crate::{DamageKind, Notice, Object, World};
 
 /// Events nested deeper than this are dropped, with a warning.
 pub const MOST_NESTED_EVENTS: usize = 100;
@@ -114,6 +115,17 @@ pub trait Scripts {
 
     /// Ends each step, after the level's [`Event::Interval`]. Timers belong here.
     fn end_of_step(&self, _world: &mut World) {}
+
+    /// Asks the guide-bot's script for its menu: the number and the words of each command. With
+    /// `command`, has it carry that out instead.
+    fn ask_guide(
+        &self,
+        _world: &mut World,
+        _bot: Handle,
+        _command: Option<u8>,
+    ) -> Vec<(u8, String)> {
+        Vec::new()
+    }
 }
 
 /// What a world runs when given no other scripts: doors open and powerups are taken on touch.
@@ -123,9 +135,9 @@ pub struct StandardScripts;
 impl Scripts for StandardScripts {
     fn event(&self, world: &mut World, to: Receiver, event: &mut Event) -> bool {
         if let (Receiver::Object(me), Event::Collide(other)) = (to, *event) {
-            match world.object(me).map(|object| object.object_type()) {
-                Some(ObjectType::DOOR) => world.touch_door(me, other),
-                Some(ObjectType::POWERUP) => _ = world.take_powerup(me, other),
+            match world.object(me).and_then(Object::class) {
+                Some(Class::Door) => world.touch_door(me, other),
+                Some(Class::Pickup) => _ = world.take_powerup(me, other),
                 _ => {}
             }
         }

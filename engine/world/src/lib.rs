@@ -50,6 +50,7 @@ mod motion;
 mod objects;
 mod operations;
 mod poses;
+mod rays;
 mod rooms;
 mod route;
 mod save;
@@ -78,11 +79,12 @@ pub use effects::{Bolt, BoltEnd, SkyLightning, Spew, SpewId, SpewOrigin, Weather
 pub use events::{Event, MOST_NESTED_EVENTS, Receiver, Scripts, StandardScripts};
 pub use free_camera::FreeCamera;
 pub use happenings::{Happening, Message};
-pub use input::{FLIGHT_VERSION, FlightError, FlightInput, Pilot};
+pub use input::{FLIGHT_VERSION, FlightError, FlightInput, MOST_FLIGHT_SECONDS, Pilot};
 pub use objects::{
     Animation, BUILDING_SKIN, Joint, LightChange, MOST_OBJECTS, Movement, Object, Pose, SHOT, Timed,
 };
 pub use poses::write_poses;
+pub use rays::Touch;
 pub use rooms::RoomState;
 pub use route::{Destination, Route, RouteMarker, boa_textures};
 pub use save::{LoadError, SaveError};
@@ -94,4 +96,4 @@ pub use ship::{
 use sound::names as sounds;
 pub use sound::{Heard, Sound, SoundId, SoundSource};
 pub use space::{Contact, Surface};
-pub use world::{Outcome, STEP_SECONDS, STEPS_PER_SECOND, Stage, World};
+pub use world::{Outcome, STEP_SECONDS, STEPS_PER_SECOND, Stage, Stance, World};

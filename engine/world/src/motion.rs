@@ -4,8 +4,10 @@ use adit_formats::table::{GenericFlags, Physics, PhysicsFlags};
 use adit_level::sweep::Hit;
 use adit_level::{Handle, Location, ObjectType};
 use glam::Vec3;
+use smallvec::SmallVec;
 
-use crate::angles::{rotation, tidy};
+use crate::ai::Company;
+use crate::angles::{QUARTER_TURN, angles_of, rotation, tidy};
 use crate::collision::Trace;
 use crate::contact::Response;
 use crate::objects::kind::LARGEST_RADIUS;
@@ -15,8 +17,6 @@ use crate::{
     Contact, Event, Movement, Object, Probe, ProbeFlags, Receiver, STEP_SECONDS, Surface, World,
 };
 
-/// The share of the ship's radius that counts against walls and the ground.
-pub(crate) const SHIP_WALL_SHARE: f32 = 0.8;
 /// Nothing moves faster, which bounds the work of a sweep.
 const TOP_SPEED: f32 = 20_000.0;
 pub(crate) const WIND_SPEED_FACTOR: f32 = 16.0;
@@ -63,14 +63,7 @@ fn freedom(physics: &Physics, locks: [PhysicsFlags; 3]) -> Vec3 {
 /// An object's radius against the level, and against other objects.
 fn radii(object: &Object) -> [f32; 2] {
     let girth = if object.radius > 0.0 { object.radius.min(LARGEST_RADIUS) } else { 0.0 };
-    let share = match object.object_type() {
-        _ if object.obeys(PhysicsFlags::POINT_AGAINST_WALLS) => 0.0,
-        ObjectType::PLAYER if object.shields < 0.0 => SHIP_WALL_SHARE / 2.0,
-        ObjectType::PLAYER => SHIP_WALL_SHARE,
-        ObjectType::POWERUP => 0.5,
-        _ => 1.0,
-    };
-    [girth * share, girth]
+    [girth * object.wall_share(), girth]
 }
 
 /// The state of one object's move.
@@ -79,10 +72,9 @@ struct Slide {
     jumps: u32,
     seconds: f32,
     force: Vec3,
-    /// Objects that it has touched and passes through.
-    passed: Vec<Handle>,
+    company: Company,
     /// The normals of the surfaces that it has slid along.
-    planes: Vec<Vec3>,
+    planes: SmallVec<[Vec3; SHIP_PASSES]>,
     /// Velocity that it shares with what it has pushed, added when the move is over.
     shared: Vec3,
     triggers: Vec<usize>,
@@ -111,6 +103,7 @@ impl World {
             object.pose.orientation = tidy(object.pose.orientation * rotation(turn));
             object.spin = if spin.length() < 1.0 { Vec3::ZERO } else { spin };
         }
+        object.roll_level();
         self.slide(handle, thrust)
     }
 
@@ -124,8 +117,7 @@ impl World {
         let mass = if object.physics.mass > 0.0 { object.physics.mass } else { 1.0 };
         let weight = Vec3::Y * sign * mass * self.level().info.gravity;
         let is_exempt = object.obeys(crate::ai::AXIS_LOCKS)
-            || object.object_type() == ObjectType::POWERUP
-                && self.level().info.powerups_ignore_wind;
+            || object.is_pickup() && self.level().info.powerups_ignore_wind;
         let room = object.location.room().filter(|_| object.is_loose() && !is_exempt);
         let wind = room.and_then(|room| self.room(room)).map_or(Vec3::ZERO, |room| room.wind);
         let forces = [weight, wind * WIND_SPEED_FACTOR * object.physics.drag];
@@ -150,7 +142,7 @@ impl World {
         // Passing through a powerup is not a pass, but there are only so many of those.
         for pass in 0.. {
             is_over = self.pass(&mut slide).is_none();
-            if is_over || pass + 1 >= passes + slide.passed.len() {
+            if is_over || pass + 1 >= passes + slide.company.passed.len() {
                 break;
             }
         }
@@ -162,7 +154,11 @@ impl World {
             object.velocity = if is_wedged { Vec3::ZERO } else { object.velocity + slide.shared };
             let down = force.normalize_or_zero();
             let is_supported = slide.planes.iter().any(|plane| plane.dot(down) < -RESTING_COSINE);
-            if !is_ship && is_supported && object.velocity.length() < RESTING_SPEED {
+            if !is_ship
+                && thrust == Vec3::ZERO
+                && is_supported
+                && object.velocity.length() < RESTING_SPEED
+            {
                 (object.velocity, object.resting_under) = (Vec3::ZERO, Some(force));
             }
         }
@@ -186,7 +182,7 @@ impl World {
         let step = bounded(step / slide.seconds) * slide.seconds;
         let from = object.position();
         let Trace { contact, areas } =
-            self.trace_object(object, from + step, &slide.passed, slide.shrink);
+            self.trace_object(object, from + step, &mut slide.company, slide.shrink);
         let to = from + step * contact.map_or(1.0, |contact| contact.fraction);
         let contact = match self.advance(slide.handle, to, &areas, &mut slide.triggers) {
             true => contact,
@@ -223,11 +219,11 @@ impl World {
         &self,
         object: &Object,
         to: Vec3,
-        passed: &[Handle],
+        company: &mut Company,
         shrink: f32,
     ) -> Trace {
         if object.is_body() && !object.obeys(PhysicsFlags::NO_COLLISIONS) {
-            return self.trace_body_to(object, to, passed, shrink);
+            return self.trace_body_to(object, to, company, shrink);
         }
         let [radius, girth] = radii(object).map(|radius| (radius - shrink).max(0.0));
         let ray = Probe::ray(object.position(), object.location, to);
@@ -239,7 +235,7 @@ impl World {
             probe.flags = ProbeFlags::SKIP_WALLS | ProbeFlags::SKIP_GROUND;
         }
         self.trace(&probe, girth, |other| {
-            !passed.contains(&other.handle) && self.meets(object, other)
+            !company.passed.contains(&other.handle) && self.meets(object, other)
         })
     }
 
@@ -255,7 +251,10 @@ impl World {
         let Some(object) = self.object(handle) else { return false };
         let (space, level) = (&self.fixed.space, self.level());
         let (from, start) = (object.position(), object.location);
-        let end = space.confirm(to, space.follow(from, start, to), areas);
+        if to == from && is_sane(to) {
+            return true;
+        }
+        let end = space.confirm(from, to, space.follow(from, start, to), areas);
         let strays = !space.is_in_bounds(level, to, end) && space.is_in_bounds(level, from, start);
         if !is_sane(to) || strays && !object.obeys(PhysicsFlags::NO_COLLISIONS) {
             return false;
@@ -296,6 +295,24 @@ impl World {
     }
 }
 
+impl Object {
+    fn roll_level(&mut self) {
+        const FASTEST_SPIN: f32 = 1500.0;
+        let axes = self.orientation();
+        let is_level = axes.x_axis.y == 0.0 && axes.y_axis.y > 0.0;
+        if !self.obeys(PhysicsFlags::SELF_LEVELS) || is_level || self.spin.z.abs() >= FASTEST_SPIN {
+            return;
+        }
+        let Vec3 { x: pitch, z: bank, .. } = angles_of(axes);
+        let urge = (30_000.0 * (1.0 - (bank.abs() / QUARTER_TURN - 1.0).abs())).max(5000.0);
+        let most = (1.0 - pitch.abs() / QUARTER_TURN).max(0.0) * urge * STEP_SECONDS;
+        let roll = -bank.abs().min(most).copysign(bank);
+        if roll.abs() >= 1.0 {
+            self.pose.orientation = tidy(axes * rotation(Vec3::Z * roll));
+        }
+    }
+}
+
 impl Slide {
     fn new(object: &Object, force: Vec3) -> Self {
         Self {
@@ -303,8 +320,8 @@ impl Slide {
             jumps: object.jumps,
             seconds: STEP_SECONDS,
             force,
-            passed: Vec::new(),
-            planes: Vec::new(),
+            company: Company::default(),
+            planes: SmallVec::new(),
             shared: Vec3::ZERO,
             triggers: Vec::new(),
             overlap: 0.0,
@@ -328,7 +345,7 @@ impl Slide {
         match response {
             Response::Stop => return None,
             Response::PassThrough => {
-                self.passed.extend(match contact.surface {
+                self.company.passed.extend(match contact.surface {
                     Surface::Object(other) => Some(other),
                     _ => None,
                 });
@@ -355,8 +372,8 @@ impl Slide {
                 }
             }
         }
-        let radius = radii(object)[usize::from(matches!(contact.surface, Surface::Object(_)))];
         if contact.surface != Surface::Boundary && !object.is_body() {
+            let radius = radii(object)[usize::from(matches!(contact.surface, Surface::Object(_)))];
             self.overlap = self.overlap.max(radius - object.position().distance(contact.point));
         }
         self.force -= normal * self.force.dot(normal).min(cap) * OVERCLIP;

@@ -5,6 +5,7 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use adit_assets::GameData;
+use adit_bytes::text::same;
 use adit_level::{Handle, Level, Location, ObjectType};
 use glam::Mat3;
 
@@ -220,7 +221,7 @@ impl Fixed {
         let standard = defaults::ship();
         let mut ship = match data.ship(name) {
             Some(page) => page.clone(),
-            None if name.eq_ignore_ascii_case(defaults::SHIP) => standard.clone(),
+            None if same(name, defaults::SHIP) => standard.clone(),
             None => return Err(StartError::UnknownShip(name.into())),
         };
         for slot in 0..crate::WEAPON_SLOTS {

@@ -56,10 +56,14 @@ impl World {
         camera
     }
 
+    /// Whether [`Self::camera`] is the view from the ship.
+    pub fn is_view_from_ship(&self) -> bool {
+        self.cut_scene_viewer().or(self.guided_missile()).is_none() && self.player.is_alive()
+    }
+
     /// What the pilot sees. See [`Self::camera`].
     pub fn scene(&self, blend: f32) -> Scene {
-        let is_from_ship =
-            self.cut_scene_viewer().or(self.guided_missile()).is_none() && self.player.is_alive();
+        let is_from_ship = self.is_view_from_ship();
         let mut scene = self.draw(self.camera(blend), bounded(blend), is_from_ship);
         scene.film = self.film(bounded(blend));
         if !self.player.is_alive() {

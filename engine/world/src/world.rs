@@ -13,7 +13,7 @@ use adit_level::{Generator, Goals, Handle, Level, PortalFlags, TriggerFlags};
 use adit_scene::FaceChange;
 use serde::{Deserialize, Serialize};
 
-pub use self::stage::Stage;
+pub use self::stage::{Stage, Stance};
 use crate::ai::Robots;
 use crate::cues::Cues;
 use crate::cut_scenes::Theatre;
@@ -218,6 +218,7 @@ impl World {
             } else {
                 self.step_body(handle);
             }
+            self.carry_riders(handle);
             self.wear_effects(handle);
         }
         self.step_dying(handle);

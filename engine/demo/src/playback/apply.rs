@@ -2,6 +2,7 @@
 
 use std::collections::VecDeque;
 
+use adit_bytes::text::same;
 use glam::{Mat3, Vec3};
 
 use super::state::{Blast, Fog, HudText, RoomChanges, Running, Shot, State};
@@ -267,7 +268,7 @@ impl<D: Doors> State<D> {
         let page = demo.snapshot().names.page(kind::POWERUP, actor.object.id).unwrap_or_default();
         let full = [("Shield", self.status.shields), ("Energy", self.status.energy)]
             .iter()
-            .any(|(name, amount)| page.eq_ignore_ascii_case(name) && *amount >= FULL);
+            .any(|(name, amount)| same(page, name) && *amount >= FULL);
         if !(full && self.ship() == Some(ship)) {
             self.actors.change(powerup, |actor| actor.taken = true);
         }

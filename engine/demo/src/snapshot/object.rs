@@ -9,24 +9,26 @@ use crate::{Animation, Header, Pose, SLOTS, WordSize};
 
 /// The kinds of object that playback tells apart, by the game's numbers.
 pub mod kind {
+    use adit_level::ObjectType;
+
     /// A robot.
-    pub const ROBOT: u8 = 2;
+    pub const ROBOT: u8 = ObjectType::ROBOT.0;
     /// A player's ship.
-    pub const PLAYER: u8 = 4;
+    pub const PLAYER: u8 = ObjectType::PLAYER.0;
     /// A projectile.
-    pub const WEAPON: u8 = 5;
+    pub const WEAPON: u8 = ObjectType::SHOT.0;
     /// A powerup.
-    pub const POWERUP: u8 = 7;
+    pub const POWERUP: u8 = ObjectType::POWERUP.0;
     /// A camera.
-    pub const CAMERA: u8 = 9;
+    pub const CAMERA: u8 = ObjectType::CAMERA.0;
     /// A loose thing, such as a crate.
-    pub const CLUTTER: u8 = 11;
+    pub const CLUTTER: u8 = ObjectType::CLUTTER.0;
     /// An absent player.
     pub const GHOST: u8 = 12;
     /// A fixed thing with a model.
-    pub const BUILDING: u8 = 16;
+    pub const BUILDING: u8 = ObjectType::BUILDING.0;
     /// A door.
-    pub const DOOR: u8 = 17;
+    pub const DOOR: u8 = ObjectType::DOOR.0;
     /// What stands for an exterior room on the terrain.
     pub const ROOM: u8 = 18;
     /// An object that a script has hidden.

@@ -4,7 +4,8 @@ use std::f32::consts::TAU;
 
 use glam::{Mat3, Vec3};
 
-const ANGLE_UNITS: f32 = 65536.0;
+/// The units of a full turn, in models and throughout the game.
+pub const ANGLE_UNITS: f32 = 65536.0;
 
 /// A turn that is added to those of the keys before it.
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -12,7 +12,7 @@ mod write;
 use adit_bytes::{Parsed, Result};
 use glam::{Vec2, Vec3};
 
-pub use self::keys::{PositionKey, PositionTrack, RotationKey, RotationTrack};
+pub use self::keys::{ANGLE_UNITS, PositionKey, PositionTrack, RotationKey, RotationTrack};
 pub use self::pose::Turret;
 pub use self::role::Role;
 

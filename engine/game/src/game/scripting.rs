@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
+use adit_bytes::text::same;
 use adit_native::Modules;
 use adit_script::{Mission, Module, Osiris, Search, Setup, TraceDetail};
 use adit_source::LoadedLevel;
@@ -129,7 +130,7 @@ impl Scripting {
         }
         let is_namesake = |path: &Path| {
             path.file_stem()
-                .is_some_and(|stem| stem.eq_ignore_ascii_case(names::stem(&loaded.name)))
+                .is_some_and(|stem| same(&stem.to_string_lossy(), names::stem(&loaded.name)))
         };
         let given = self
             .sources

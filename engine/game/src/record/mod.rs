@@ -4,6 +4,7 @@ mod objects;
 mod rooms;
 
 use adit_bytes::Result;
+use adit_bytes::text::same;
 use adit_demo::{
     Change, DemoWriter, Header, Names, Record, Snapshot, Status, player_flags, weapon_hashes,
 };
@@ -46,11 +47,10 @@ pub struct Recorder {
 
 /// The place of `name` in a name table, to which it is added if need be.
 fn intern(table: &mut Vec<String>, name: &str) -> u16 {
-    let place =
-        table.iter().position(|known| known.eq_ignore_ascii_case(name)).unwrap_or_else(|| {
-            table.push(name.to_owned());
-            table.len() - 1
-        });
+    let place = table.iter().position(|known| same(known, name)).unwrap_or_else(|| {
+        table.push(name.to_owned());
+        table.len() - 1
+    });
     // A table too long for the format is refused when it is written.
     place as u16
 }
@@ -196,6 +196,9 @@ impl Recorder {
                 let is_fired = world.object(shooter).is_some_and(objects::is_recorded);
                 (is_fired || self.objects.knows(shooter)).then_some(())?;
                 let has_flown = world.object(shot).is_none_or(|shot| shot.position() != position);
+                let has_its_slot = |it: &adit_world::Object| {
+                    it.handle() != shot && slot(it.handle()) == slot(shot)
+                };
                 let weapons = &mut self.snapshot.names.weapons;
                 let index = usize::from(intern(weapons, weapon));
                 Some(Record::Shot {
@@ -205,7 +208,7 @@ impl Recorder {
                     origin: position,
                     direction,
                     // One that hit at once may have given its slot to something else.
-                    slot: world.object(shot).map_or(SPARE_SLOT, |_| slot(shot)),
+                    slot: if world.objects().any(has_its_slot) { SPARE_SLOT } else { slot(shot) },
                     gun: 0,
                 })
             }

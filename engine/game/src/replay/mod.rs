@@ -134,8 +134,7 @@ impl<'a> Replay<'a> {
                     (self.shown.puppet(slot), self.playback.pose(slot))
                 {
                     let (pose, location) = self.place(&between);
-                    self.shown.stage.place(puppet, pose, location);
-                    self.shown.animate(actor, time);
+                    self.shown.stage.place(puppet, &show::stance(actor, pose, location, time));
                 }
             }
         }

@@ -3,11 +3,10 @@
 
 use std::collections::{BTreeMap, HashMap};
 
+use adit_bytes::text::same;
 use adit_demo::{Actor, Change, Demo, Record, State, kind, player_flags, weapon_hashes};
 use adit_level::{Handle, Location, ObjectType};
-use adit_world::{
-    Animation, Death, DeathFlags, Pose, STEPS_PER_SECOND, SpewId, Stage, Timed, World,
-};
+use adit_world::{Death, DeathFlags, Pose, STEPS_PER_SECOND, SpewId, Stage, Stance, Timed, World};
 
 use super::{ReplayDoors, rooms};
 
@@ -55,7 +54,7 @@ impl<'a> Script<'a> {
         // The snapshot names each ship's model but not its page.
         let model = recorded.model.and_then(|model| names.models.get(usize::from(model)));
         let has_it = |page: &&adit_formats::table::ShipPage| {
-            model.is_some_and(|model| page.model.eq_ignore_ascii_case(model))
+            model.is_some_and(|model| same(&page.model, model))
         };
         let mut pages = [world.ship_page()].into_iter().chain(world.data().pages().ships);
         Some(pages.find(has_it).unwrap_or(world.ship_page()).name.clone())
@@ -173,7 +172,8 @@ impl Show {
 
     fn place(&mut self, puppet: Handle, pose: &adit_demo::Pose) {
         let location = location(self.stage.world(), pose);
-        self.stage.place(puppet, Pose::new(pose.position, pose.orientation), location);
+        self.stage
+            .place(puppet, &Stance::new(Pose::new(pose.position, pose.orientation), location));
     }
 
     /// Carries out the records whose effects the demo leaves to the rules.
@@ -269,27 +269,19 @@ impl Show {
             }
             let (to, location) =
                 (Pose::new(pose.position, pose.orientation), location(self.stage.world(), &pose));
-            self.stage.place_in_turn(role.puppet, slot, to, location);
-            self.animate(actor, frame.time());
+            self.stage.place_in_turn(role.puppet, slot, stance(actor, to, location, frame.time()));
         }
     }
+}
 
-    /// Bends a puppet as its actor is at a game time.
-    pub(super) fn animate(&mut self, actor: &Actor, time: f32) {
-        let Some(puppet) = self.puppet(actor.object.slot()) else { return };
-        let (world, recorded) = (self.stage.world_mut(), &actor.object.animation);
-        if actor.object.kind != kind::DOOR
-            && (recorded.frame, recorded.first, recorded.last) != (0, 0, 0)
-        {
-            let frame = recorded.frame_at(time);
-            world.animate(
-                puppet,
-                Animation { first: frame, last: frame, seconds: 0.0, looping: false },
-                true,
-            );
-        }
-        if !actor.turrets.is_empty() && actor.turrets.iter().all(|turns| turns.is_finite()) {
-            world.set_turret_angles(puppet, &actor.turrets);
-        }
+/// An actor at a place, bent as it is at a game time.
+pub(super) fn stance(actor: &Actor, pose: Pose, location: Location, time: f32) -> Stance {
+    let (mut stance, recorded) = (Stance::new(pose, location), &actor.object.animation);
+    let is_animated = (recorded.frame, recorded.first, recorded.last) != (0, 0, 0);
+    stance.frame =
+        (is_animated && actor.object.kind != kind::DOOR).then(|| recorded.frame_at(time));
+    if actor.turrets.iter().all(|turns| turns.is_finite()) {
+        stance.turrets = actor.turrets.to_vec();
     }
+    stance
 }

@@ -2,6 +2,7 @@
 
 use std::mem::discriminant;
 
+use adit_bytes::text::same;
 use adit_demo::{Change, Record};
 use adit_formats::table::SoundFlags;
 use adit_level::Location;
@@ -120,8 +121,8 @@ impl Replay<'_> {
         let robots = data.generic(page).into_iter().flat_map(|page| &page.batteries);
         let ships = data.ship(page).unwrap_or(world.ship_page()).slots.iter();
         let mut batteries = robots.chain(ships.map(|slot| &slot.battery));
-        let battery = batteries
-            .find(|battery| battery.weapons.iter().any(|name| name.eq_ignore_ascii_case(weapon)))?;
+        let battery =
+            batteries.find(|battery| battery.weapons.iter().any(|name| same(name, weapon)))?;
         battery.sounds.first().map(String::as_str)
     }
 }

@@ -123,7 +123,7 @@ fn robots_their_shots_and_their_deaths_play_back_as_they_were() {
             robots_fired |= lived.objects().any(|it| it.object_type() == SHOT && it.parent != ship);
         }
         // A demo does not record hits, so now and then a shot that hit in play flies on.
-        assert!(robots_fired && flying > 200 && astray * 10 < flying, "{astray} of {flying}");
+        assert!(robots_fired && flying > 200 && astray * 50 < flying, "{astray} of {flying}");
         replay.seek_frame(470);
         assert!(replay.scene().objects.iter().any(|object| object.part.is_some()), "no debris");
     }

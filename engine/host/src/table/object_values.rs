@@ -2,7 +2,7 @@
 
 use adit_level::{Handle, ObjectType};
 use adit_script::NONE;
-use adit_world::{Gear, Object, PhysicsFlags, Pose, SHOT};
+use adit_world::{DeathFlags, Gear, Object, PhysicsFlags, Pose, SHOT};
 
 use super::access::{Access, Failure, Outcome, exchange, found};
 use crate::host::Host;
@@ -35,6 +35,7 @@ mod flag {
     pub(super) const SCRIPTED_DEATH: u32 = 0x40;
     pub(super) const DESTROYABLE: u32 = 0x400;
     pub(super) const DYING: u32 = 0x2000;
+    pub(super) const PASSES_OBJECTS: u32 = 0x1_0000;
     pub(super) const AWAITS_DEATH: u32 = 0x80_0000;
     pub(super) const IN_INVENTORY: u32 = 0x800_0000;
 }
@@ -45,6 +46,7 @@ pub(super) fn control_type(object: &Object) -> i8 {
     const POWERUP: i8 = 13;
     const DYING: i8 = 18;
     match object.object_type() {
+        _ if object.death().is_some_and(|it| it.flags.contains(DeathFlags::ANIMATED)) => DYING + 1,
         _ if object.is_dying() => DYING,
         ObjectType::PLAYER => FLYING,
         SHOT => WEAPON,
@@ -63,6 +65,7 @@ impl Host<'_> {
             (flag::SCRIPTED_DEATH, object.scripted_death),
             (flag::DESTROYABLE, object.destroyable),
             (flag::DYING, object.is_dying()),
+            (flag::PASSES_OBJECTS, object.passes_objects),
             (flag::AWAITS_DEATH, object.awaits_death),
             (flag::IN_INVENTORY, world.player().inventory().holds(object.handle())),
         ];
@@ -70,8 +73,11 @@ impl Host<'_> {
     }
 
     pub(super) fn set_object_flags(&mut self, handle: Handle, flags: u32) -> Option<()> {
-        const KEPT: u32 =
-            flag::DEAD | flag::SCRIPTED_DEATH | flag::DESTROYABLE | flag::AWAITS_DEATH;
+        const KEPT: u32 = flag::DEAD
+            | flag::SCRIPTED_DEATH
+            | flag::DESTROYABLE
+            | flag::AWAITS_DEATH
+            | flag::PASSES_OBJECTS;
         let others = (flags ^ self.object_flags(self.object(handle)?)) & !KEPT;
         if others != 0 {
             self.unserved::<()>(&format!("the object flags {others:#x}"));
@@ -79,6 +85,7 @@ impl Host<'_> {
         let object = self.object_mut(handle)?;
         object.scripted_death = flags & flag::SCRIPTED_DEATH != 0;
         object.destroyable = flags & flag::DESTROYABLE != 0;
+        object.passes_objects = flags & flag::PASSES_OBJECTS != 0;
         object.awaits_death = flags & flag::AWAITS_DEATH != 0;
         if flags & flag::DEAD != 0 {
             self.cx.world.delete(handle);
@@ -118,6 +125,9 @@ impl Host<'_> {
         let its = found(self.object(it))?;
         let (pose, here) = (its.pose(), its.location());
         match selector {
+            F_SHIELDS => {
+                exchange!(access, shields = its.shields => self.cx.world.set_shields(it, shields))
+            }
             US_ID => access.get_only(self.id_of(its) as u16),
             V_POS => exchange!(access, position = pose.position => {
                 let there = self.cx.world.follow(pose.position, here, position);
@@ -226,7 +236,6 @@ fn object_field(access: Access, selector: ObjectValue, object: &mut Object) -> O
     use ObjectValue::*;
     let physics = &mut object.physics;
     match selector {
-        F_SHIELDS => access.field(&mut object.shields),
         V_VELOCITY => access.field(&mut object.velocity),
         V_ROTVELOCITY => access.field(&mut object.spin),
         F_SIZE => access.get(object.radius),

@@ -10,6 +10,7 @@ use crate::host::{Host, index};
 use crate::pointer::Ptr;
 
 const LOOPS: u8 = 1;
+const GOES_ON: u8 = 2;
 const AT_ONCE: u8 = 16;
 const DEFAULT_DEATH: u32 = u32::MAX;
 
@@ -72,7 +73,7 @@ entries! { host;
     ) => {
         let animation = Animation { first, last, seconds, looping: flags & LOOPS != 0 };
         let sound = host.cx.name_of(Type::Sound, sound).unwrap_or_default();
-        let (at_once, next) = (flags & AT_ONCE != 0, next.try_into().ok());
+        let (at_once, next) = (flags & AT_ONCE != 0, next.try_into().ok().filter(|_| flags & GOES_ON != 0));
         host.cx.world.play_animation(object, animation, at_once, next, &sound)?
     };
     72 Obj_Ghost(object: Handle, on: bool) => host.cx.world.set_ghost(object, on);

@@ -3,7 +3,7 @@
 use adit_bytes::text::same;
 use adit_level::{Handle, Location, ObjectType};
 use adit_script::NONE;
-use adit_world::{Object, Probe, ProbeFlags, SHOT, Surface};
+use adit_world::{Object, Probe, ProbeFlags, SHOT, Surface, Touch};
 use glam::Vec3;
 
 use crate::host::Host;
@@ -16,6 +16,9 @@ const HIT_OBJECT: i32 = 2;
 const HIT_GROUND: i32 = 3;
 const BAD_START: i32 = 4;
 const HIT_BOUNDARY: i32 = 5;
+const HIT_BACK: i32 = 6;
+const HIT_MODEL: i32 = 7;
+const HIT_CEILING: i32 = 8;
 
 entries! { host;
     20 FVI_RayCast(
@@ -98,14 +101,23 @@ impl Host<'_> {
     fn cast(&self, probe: &Probe, info: RayInfo) -> i32 {
         let (world, number) = (&*self.cx.world, |place: Location| place.to_bits().cast_signed());
         let can_start = world.level().has_location(probe.location);
-        let contact =
-            can_start.then(|| world.cast_past(probe, &self.home.common.unseen.borrow())).flatten();
+        let unseen = self.home.common.unseen.borrow();
+        let (contact, touch) =
+            can_start.then(|| world.cast_for_script(probe, &unseen)).flatten().unzip();
+        let unless = |other, fate, usual| if touch == Some(other) { fate } else { usual };
         let (fate, object, face, face_room) = match contact.map(|contact| contact.surface) {
             None => (if can_start { HIT_NOTHING } else { BAD_START }, None, None, NONE),
-            Some(Surface::Face { room, face }) => (HIT_WALL, None, Some(face), room as i32),
-            Some(Surface::Object(object)) => (HIT_OBJECT, Some(object), None, NONE),
+            Some(Surface::Face { room, face }) => {
+                (unless(Touch::Back, HIT_BACK, HIT_WALL), None, Some(face), room as i32)
+            }
+            Some(Surface::Object(object)) => {
+                (unless(Touch::Model, HIT_MODEL, HIT_OBJECT), Some(object), None, NONE)
+            }
             Some(Surface::Ground(cell)) => {
                 (HIT_GROUND, None, None, number(Location::Terrain(cell)))
+            }
+            Some(_) if contact.is_some_and(|it| it.normal.y < 0.0) => {
+                (HIT_CEILING, None, None, NONE)
             }
             Some(_) => (HIT_BOUNDARY, None, None, NONE),
         };

@@ -9,6 +9,7 @@ use std::collections::{BTreeSet, HashMap};
 use std::sync::Arc;
 
 use adit_assets::GameData;
+use adit_bytes::text::fold;
 use adit_formats::table::{self, AnimationRange, DoorFlags, Shading, WeaponFlags, named};
 use adit_scene::{Look, Name, Object, ObjectClass};
 use glam::Vec3;
@@ -121,7 +122,7 @@ impl Models {
     }
 
     fn name_model(&mut self, name: &str, model: ModelId) {
-        self.files.insert(name.to_ascii_lowercase(), Some(model));
+        self.files.insert(fold(name), Some(model));
         self.known.clear();
     }
 
@@ -222,7 +223,7 @@ impl Models {
     }
 
     fn file(&mut self, shop: &mut Workshop<'_>, file: &str) -> Result<Option<ModelId>> {
-        if let Some(&known) = self.files.get(&file.to_ascii_lowercase()) {
+        if let Some(&known) = self.files.get(&fold(file)) {
             return Ok(known);
         }
         let Some(file) = named(file) else { return Ok(None) };
@@ -232,7 +233,7 @@ impl Models {
                 keyed::build(&model, None, Source::ModelTexture, &shop.stage.atlas, shop.materials);
             id = Some(self.push(builder.finish(shop.gpu, self.data.model_reach(file))?));
         }
-        self.files.insert(file.to_ascii_lowercase(), id);
+        self.files.insert(fold(file), id);
         Ok(id)
     }
 

@@ -29,6 +29,17 @@ impl Scripts for Osiris {
         continues
     }
 
+    fn ask_guide(
+        &self,
+        world: &mut World,
+        bot: adit_level::Handle,
+        command: Option<u8>,
+    ) -> Vec<(u8, String)> {
+        let (cx, to) = (&mut self.context(world), Receiver::Object(bot));
+        let Some(chain) = cx.chain(to) else { return Vec::new() };
+        chain.iter().flat_map(|it| it.module.ask_guide(cx, it.instance, me(to), command)).collect()
+    }
+
     fn end_of_step(&self, world: &mut World) {
         let cx = &mut self.context(world);
         cx.run_timers();

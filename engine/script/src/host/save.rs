@@ -2,6 +2,7 @@
 
 use std::rc::Rc;
 
+use adit_bytes::text::same;
 use adit_bytes::{Context as _, Error, ErrorKind, Place, Reader, Result, Writer, text};
 use adit_level::Handle;
 use adit_world::{CutScene, Receiver, World};
@@ -34,12 +35,16 @@ struct Unlisted {
     draft_scene: Option<CutScene>,
     spared: (Vec<Handle>, Vec<String>),
     barred: Vec<(Receiver, i32)>,
+    /// By the name of each module that has any, its [`Module::unlisted`](crate::Module::unlisted).
+    modules: Vec<(String, serde_bytes::ByteBuf)>,
 }
 
 impl Unlisted {
-    fn of(host: &Osiris) -> Self {
-        let shared = host.shared.borrow();
+    fn of(cx: &Context) -> Self {
+        let (host, shared) = (cx.host, cx.host.shared.borrow());
+        let modules = cx.modules().into_iter().map(|it| (it.name().to_owned(), it.unlisted()));
         Self {
+            modules: modules.filter(|it| !it.1.is_empty()).map(|it| (it.0, it.1.into())).collect(),
             names: host.names.borrow().names.clone(),
             kinds: host.unlisted_kinds.borrow().names.clone(),
             draft_scene: shared.draft_scene.clone(),
@@ -48,12 +53,18 @@ impl Unlisted {
         }
     }
 
-    fn give_to(self, host: &Osiris) {
+    fn give_to(self, cx: &Context) -> Result<()> {
+        let host = cx.host;
+        for module in cx.modules() {
+            let saved = self.modules.iter().find(|(name, _)| name == module.name());
+            saved.map_or(Ok(()), |(_, bytes)| module.restore_unlisted(&mut Reader::new(bytes)))?;
+        }
         host.names.replace(Interned::of(&self.names));
         host.unlisted_kinds.replace(Interned::of(&self.kinds));
         host.guard.barred.replace(self.barred.iter().map(|(to, id)| (*to, EventId(*id))).collect());
         let mut shared = host.shared.borrow_mut();
         (shared.draft_scene, shared.spared) = (self.draft_scene, self.spared);
+        Ok(())
     }
 }
 
@@ -161,7 +172,7 @@ impl Context<'_> {
         own.u32(self.host.mission().flags.get());
         own.i32(self.host.timers.borrow().shown);
         self.host.pending.borrow().save(&mut own)?;
-        own.bytes(&rmp_serde::to_vec_named(&Unlisted::of(self.host)).expect("it is plain data"));
+        own.bytes(&rmp_serde::to_vec_named(&Unlisted::of(self)).expect("it is plain data"));
         let mut states = vec![(HOST_MODULE.to_owned(), own)];
         for module in self.modules() {
             let mut state = Writer::new();
@@ -190,10 +201,10 @@ impl Context<'_> {
             self.host.pending.replace(Pending::restore(state)?);
             if version > 1 {
                 let unlisted = rmp_serde::from_slice::<Unlisted>(state.rest());
-                unlisted.map_err(|error| state.invalid(error.to_string()))?.give_to(self.host);
+                unlisted.map_err(|error| state.invalid(error.to_string()))?.give_to(self)?;
             }
         }
-        let is_named = |own: &str| own.eq_ignore_ascii_case(name) || own == stem(name);
+        let is_named = |own: &str| same(own, name) || own == stem(name);
         let module = self.modules().into_iter().find(|module| is_named(module.name()));
         module.map_or(Ok(()), |module| module.restore(self, state))
     }

@@ -18,10 +18,8 @@ pub(super) const FUNCTIONS: &[Entry] = functions! { cx;
         cx.world.change_ai_flags(object, AiFlags::from_bits_retain(flags), on)?;
     aAISetTeam(team: u32, object: Handle) =>
         cx.world.set_team(object, AiFlags::from_bits_retain(team).team())?;
-    aAISetTarget(object: Handle, target: Handle) => {
-        let target = cx.world.object(target).map(|target| target.handle());
-        cx.world.set_target(object, target)?
-    };
+    aAISetTarget(object: Handle, target: Handle) =>
+        cx.world.set_target(object, Some(target).filter(|it| it.0 != u32::MAX))?;
     qAIGetTarget(object: Handle) =>
         raw(cx.world.ai(object).filter(|ai| ai.in_control).and_then(|ai| ai.target()));
     qAIIsObjectAware(object: Handle) => cx.world.ai(object).filter(|ai| ai.in_control)?.is_aware();

@@ -23,14 +23,11 @@ pub(super) const FUNCTIONS: &[Entry] = functions! { cx;
     };
 
     qObjCanSeeObj(target: Handle, cone: f32, viewer: Handle) => faces(cx, viewer, target, cone)?;
-    #[lacks = "the ray flags for back faces, shots and plain spheres"]
     qObjCanSeeObjAdvanced(target: Handle, cone: f32, viewer: Handle, flags: u32) =>
         faces(cx, viewer, target, cone)? && has_clear_line(cx, viewer, target, flags)?;
     qObjCanSeePlayer(cone: f32, viewer: Handle, reach: f32) => faces_ship(cx, viewer, cone, reach)?;
-    #[lacks = "the ray flags for back faces, shots and plain spheres"]
     qObjCanSeePlayerAdvanced(cone: f32, viewer: Handle, reach: f32, flags: u32) =>
         raw(ship_seen(cx, viewer, cone, reach, flags)) != NONE;
-    #[lacks = "the ray flags for back faces, shots and plain spheres"]
     qObjCanSeePlayerAdvancedWithStore(
         slot: usize, cone: f32, viewer: Handle, reach: f32, flags: u32
     ) => {
@@ -68,7 +65,11 @@ fn has_clear_line(cx: &Context, viewer: Handle, target: Handle, flags: u32) -> O
     let mut ray = Probe::ray(from.position(), from.location(), position(cx, target));
     (ray.flags, ray.ignore) =
         (ProbeFlags::from_bits_truncate(flags) | ProbeFlags::OBJECTS, Some(viewer));
-    Some(cx.world.cast(&ray).is_none_or(|contact| contact.surface == Surface::Object(target)))
+    Some(
+        cx.world
+            .cast_for_script(&ray, &[])
+            .is_none_or(|(contact, _)| contact.surface == Surface::Object(target)),
+    )
 }
 
 fn ship_seen(cx: &Context, viewer: Handle, cone: f32, reach: f32, flags: u32) -> Option<Handle> {

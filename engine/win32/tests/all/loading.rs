@@ -86,3 +86,15 @@ fn damaged_modules_are_refused_or_stopped() {
         }
     }
 }
+
+#[test]
+fn a_game_module_gives_the_guide_bots_menu_and_takes_its_commands() {
+    use adit_world::Scripts;
+    let Some(dll) = crate::build("guide", "-O1") else { return };
+    let mut run = Run::start(&[("pets.dll", &dll)]);
+    let pet = run.world.find_object("Pet").unwrap();
+    let menu = run.host.ask_guide(&mut run.world, pet, None);
+    assert_eq!(menu, [(7, "Fetch".into()), (9, "Sit".into())]);
+    run.host.ask_guide(&mut run.world, pet, Some(9));
+    assert_eq!(run.said(), ["command 9"]);
+}

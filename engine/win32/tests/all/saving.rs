@@ -90,3 +90,15 @@ fn damaged_state_is_refused_or_runs_safely() {
         }
     }
 }
+
+#[test]
+fn a_file_that_a_module_has_written_and_is_reading_is_kept() {
+    let Some(dll) = build("guide", "-O1") else { return };
+    let files = [("cell.dll", &dll[..])];
+    let mut run = Run::start(&files);
+    run.command(Receiver::Level, 0, &[]);
+    assert_eq!(run.command(Receiver::Level, 1, &[]), ["read 11"]);
+    let saved = run.host.save(&mut run.world).unwrap();
+    let mut run = restored(&files, run.world.clone(), &saved).unwrap();
+    assert_eq!(run.command(Receiver::Level, 1, &[]), ["read 22"]);
+}

@@ -2,17 +2,22 @@
 
 use adit_formats::table::{GenericFlags, PhysicsFlags, TextureFlags};
 use adit_level::sweep::{Hit, Sweep};
-use adit_level::{Handle, ObjectType};
+use adit_level::{Bounds, Handle, ObjectType};
 use glam::Vec3;
+use smallvec::SmallVec;
 
-use crate::collision::Trace;
+use crate::collision::{Search, Trace};
+use crate::objects::class::Class;
 use crate::objects::kind::LARGEST_RADIUS;
+use crate::space::mesh::Reach;
 use crate::{
     Contact, Damage, DamageKind, Movement, Object, Probe, ProbeFlags, STEP_SECONDS, Surface, World,
 };
 
 /// A child passes through its parent for this many seconds.
 const INFANCY: f32 = 3.0;
+/// A larger body has too many faces around it for a list of them to help.
+const LARGEST_SURVEYED: f32 = 40.0;
 pub(super) const PANES: TextureFlags = TextureFlags::BREAKABLE.union(TextureFlags::FORCE_FIELD);
 pub(crate) const AXIS_LOCKS: PhysicsFlags = {
     use PhysicsFlags as F;
@@ -20,33 +25,37 @@ pub(crate) const AXIS_LOCKS: PhysicsFlags = {
     F::LOCK_X.union(F::LOCK_Y).union(F::LOCK_Z).union(turning)
 };
 
+/// The objects that a body may run into during one move, looked up once for all of its passes.
+#[derive(Default)]
+pub(crate) struct Company {
+    /// Objects that it has touched and passes through.
+    pub(crate) passed: Vec<Handle>,
+    /// Where the search was made.
+    searched: Option<Bounds>,
+    /// Those of its own class or an earlier one, each with the sphere that it is to the body.
+    spheres: SmallVec<[(Handle, Class, Vec3, f32); 8]>,
+    /// Whether there are any of a later class.
+    has_models: bool,
+}
+
 impl Object {
-    /// Of two objects, the one of the lower rank is a sphere to the other's model.
-    fn rank(&self) -> Option<u8> {
-        use ObjectType as T;
-        let ranks = [T::PLAYER, T::ROBOT, T::CLUTTER, T::BUILDING, T::DOOR];
-        (0..).zip(ranks).find(|(_, listed)| *listed == self.object_type()).map(|(rank, _)| rank)
-    }
-
-    /// Whether it is a robot, clutter or a building.
-    pub(crate) fn is_body(&self) -> bool {
-        matches!(self.rank(), Some(1..=3))
-    }
-
-    pub(crate) fn is_scenery(&self) -> bool {
-        matches!(self.object_type(), ObjectType::BUILDING | ObjectType::CLUTTER)
-    }
-
     fn ignores(&self, other: &Self) -> bool {
         use PhysicsFlags as F;
-        let is_robot = match other.object_type() {
-            ObjectType::BUILDING => other.ai.in_control,
-            other => matches!(other, ObjectType::ROBOT | ObjectType::CLUTTER),
-        };
-        is_robot && (self.obeys(F::IGNORES_ROBOTS) || self.ai.is_docking)
+        other.counts_as_robot() && (self.obeys(F::IGNORES_ROBOTS) || self.ai.is_docking)
             || self.obeys(F::IGNORES_OWN_KIND) && self.kind.name == other.kind.name
             || self.obeys(F::IGNORES_DOORS) && other.movement == Movement::None
     }
+}
+
+/// Where the move of one sphere ends on another.
+#[inline]
+fn against_sphere(
+    (start, own): (Vec3, f32),
+    step: Vec3,
+    (centre, radius): (Vec3, f32),
+) -> Option<Hit> {
+    let hit = Sweep { start, end: start + step, radius: own + radius }.against_point(centre)?;
+    Some(Hit { point: centre + hit.normal * radius, ..hit })
 }
 
 impl World {
@@ -58,14 +67,28 @@ impl World {
         let is_open = || self.door(other.handle).is_some_and(|door| door.opening() >= 1.0);
         let berth = mover.ai.current_goal().filter(|_| mover.ai.is_docking);
         let berth = berth.and_then(|slot| mover.ai.goal(slot)?.task.object());
-        mover.ignores(other)
+        mover.passes_objects
+            || mover.ignores(other)
             || mover.object_type() == ObjectType::ROBOT
                 && (other.obeys(PhysicsFlags::IGNORES_ROBOTS) || is_open())
             || is_infant(mover, other)
             || is_infant(other, mover)
             || self.is_ship_and_guide(mover, other)
             || berth == Some(other.handle)
-            || self.attachment_root(mover.handle) == self.attachment_root(other.handle)
+            || self.are_joined(mover, other)
+            || [(mover, other), (other, mover)]
+                .iter()
+                .any(|(ship, chaff)| ship.handle == self.player.ship && chaff.is_chaff())
+    }
+
+    /// Looks up the faces around a moving body, unless those of an earlier step will do.
+    pub(super) fn survey(&mut self, handle: Handle) -> Option<()> {
+        let object = self.object(handle).filter(|it| it.is_body() && it.velocity != Vec3::ZERO)?;
+        let (centre, hull) = self.wall_sphere(object);
+        let object = self.objects.get_mut(handle).filter(|_| hull <= LARGEST_SURVEYED)?;
+        let reach = object.wall_reach(hull);
+        object.vicinity.cover(&self.fixed.space, centre, reach, object.location);
+        Some(())
     }
 
     /// What a robot, clutter or a building would run into on its way to a point.
@@ -73,7 +96,7 @@ impl World {
         &self,
         object: &Object,
         to: Vec3,
-        passed: &[Handle],
+        company: &mut Company,
         shrink: f32,
     ) -> Trace {
         let (mut centre, mut radius) = self.wall_sphere(object);
@@ -89,7 +112,7 @@ impl World {
         let mut probe =
             Probe { radius: (radius - shrink).max(0.0), flags: ProbeFlags::OBJECTS, ..ray };
         probe.flags.set(ProbeFlags::CEILING, object.kind.has(GenericFlags::OBEYS_CEILING));
-        self.trace_body(object, &probe, (girth - shrink).max(0.0), passed)
+        self.trace_body(object, &probe, (girth - shrink).max(0.0), company)
     }
 
     /// Sweeps a body: as the probe against the level, and with `girth` against models.
@@ -98,57 +121,93 @@ impl World {
         object: &Object,
         probe: &Probe,
         girth: f32,
-        passed: &[Handle],
+        company: &mut Company,
     ) -> Trace {
-        let touches = |other: &Object| {
-            !passed.contains(&other.handle)
-                && self.is_alive_or_solid(other)
-                && !self.bodies_pass(object, other)
-        };
-        let rank = object.rank();
-        let past =
-            if object.kind.has(GenericFlags::PASSES_GLASS) { PANES } else { TextureFlags::empty() };
-        let mut trace =
-            self.trace_past(probe, girth, past, |other| other.rank() > rank && touches(other));
-        let step = probe.to - probe.from;
+        let (step, own) = (probe.to - probe.from, self.reach_sphere(object));
         let path = Sweep {
             start: object.position(),
             end: object.position() + step,
             radius: object.radius,
         };
-        for other in self.objects_within(path.bounds()) {
-            if other.handle != object.handle
-                && other.rank().is_some_and(|theirs| Some(theirs) <= rank)
+        let wide = Reach::bounds_of(&Sweep { start: probe.from, end: probe.to, radius: girth });
+        let needed = path.bounds().union(wide);
+        if company
+            .searched
+            .is_none_or(|all| !(all.contains(needed.min) && all.contains(needed.max)))
+        {
+            self.gather(object, needed.grown(2.0 * step.length() + 0.1), company);
+        }
+        let touches = |other: &Object| {
+            !company.passed.contains(&other.handle)
+                && self.is_alive_or_solid(other)
+                && !self.bodies_pass(object, other)
+        };
+        let class = object.class();
+        let passed =
+            if object.kind.has(GenericFlags::PASSES_GLASS) { PANES } else { TextureFlags::empty() };
+        let search = Search {
+            girth,
+            passed,
+            vicinity: Some(&object.vicinity),
+            is_clear: !company.has_models,
+        };
+        let mut trace = self.search(probe, search, |other| other.class() > class && touches(other));
+        for &(handle, theirs, centre, radius) in &company.spheres {
+            let hit = match Some(theirs) == class {
+                true => against_sphere(own, step, (centre, radius)),
+                false => self.against_own_model(object, step, (centre, radius)),
+            };
+            let is_parting = |other: &Object| {
+                Some(theirs) == class
+                    && other.movement == Movement::Physics
+                    && (object.velocity - other.velocity).dot(centre - own.0) <= 0.0
+            };
+            if let Some(hit) = hit
+                && trace.contact.is_none_or(|first| hit.fraction <= first.fraction)
+                && let Some(other) = self.object(handle)
+                && !is_parting(other)
                 && other.is_tangible()
                 && self.fixed.space.is_close(object.location, other.location)
-                && let Some(hit) = self.run_into(object, step, other)
                 && touches(other)
             {
-                Contact::new(hit, Surface::Object(other.handle)).keep_if_sooner(&mut trace.contact);
+                Contact::new(hit, Surface::Object(handle)).keep_if_sooner(&mut trace.contact);
             }
         }
         trace
+    }
+
+    fn gather(&self, object: &Object, bounds: Bounds, company: &mut Company) {
+        let class = object.class();
+        (company.searched, company.has_models) = (Some(bounds), false);
+        company.spheres.clear();
+        for other in self.objects_to_meet(bounds, false).filter(|it| it.handle != object.handle) {
+            match other.class() {
+                None | Some(Class::Pickup) => {}
+                Some(Class::Building) if class == Some(Class::Building) => {}
+                theirs if theirs > class => company.has_models = true,
+                Some(theirs) => {
+                    let (centre, radius) = self.reach_sphere(other);
+                    company.spheres.push((other.handle, theirs, centre, radius));
+                }
+            }
+        }
     }
 
     fn is_alive_or_solid(&self, other: &Object) -> bool {
         other.handle != self.player.ship || self.player.is_alive()
     }
 
-    /// Where a body's move ends on an object of no higher rank.
-    fn run_into(&self, object: &Object, step: Vec3, other: &Object) -> Option<Hit> {
-        let (centre, radius) = self.reach_sphere(other);
-        let (own_centre, own_radius) = self.reach_sphere(object);
-        let is_parting = other.movement == Movement::Physics
-            && (object.velocity - other.velocity).dot(centre - own_centre) <= 0.0;
-        let sweep =
-            Sweep { start: own_centre, end: own_centre + step, radius: own_radius + radius };
-        if other.rank() == object.rank() {
-            let collides = !is_parting && object.object_type() != ObjectType::BUILDING;
-            let hit = sweep.against_point(centre).filter(|_| collides)?;
-            return Some(Hit { point: centre + hit.normal * radius, ..hit });
-        }
+    /// Where a body's move ends on the sphere of an object of an earlier class.
+    fn against_own_model(
+        &self,
+        object: &Object,
+        step: Vec3,
+        (centre, radius): (Vec3, f32),
+    ) -> Option<Hit> {
         // It is the model that moves, so the other's sphere is swept against it the opposite way.
-        let hit = self.hit_object(&Sweep { start: centre, end: centre - step, radius }, object)?;
+        let sweep = Sweep { start: centre, end: centre - step, radius };
+        let hit =
+            sweep.bounds().overlaps(object.bounds()).then(|| self.hit_object(&sweep, object))??;
         Some(Hit { normal: -hit.normal, point: hit.point + step * hit.fraction, ..hit })
     }
 

@@ -178,7 +178,9 @@ impl World {
         let Some(leg) = self.leg(object, goal) else {
             let ((point, _), sought) = self.end_of(object, goal)?;
             let lead = if brakes && sought.is_none() { Lead::onto } else { Lead::towards };
-            return Some(lead(object, point));
+            let lead = lead(object, point);
+            (lead == Lead::ARRIVED).then(|| self.end_goal(handle, slot, true));
+            return Some(lead);
         };
         let lead = if brakes && leg.next.is_none() { Lead::onto } else { Lead::towards };
         let (lead, position) = (lead(object, leg.point), object.position());

@@ -87,7 +87,7 @@ impl World {
             }
             for opening in self.fixed.space.openings(area) {
                 let facing = opening.pieces.iter().filter(|piece| piece.height(eye) > -NEAR);
-                let corners = facing.flat_map(|piece| piece.corners.iter());
+                let corners = facing.flat_map(|piece| piece.corners());
                 let corners = corners.map(|&corner| view.position + view.orientation * corner);
                 let Some(part) = window.showing(corners).filter(|_| !self.is_opaque(opening))
                 else {

@@ -46,6 +46,8 @@ pub enum GuideOrder {
     Escort,
     /// Come back into the ship.
     Return,
+    /// A command from the menu of the guide-bot's script.
+    Scripted(u8),
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -72,7 +74,7 @@ impl World {
         self.robots.guide.is_scripted = true;
     }
 
-    /// Whether a script has the guide-bot, which then takes no [`GuideOrder`].
+    /// Whether a script has the guide-bot, which then has a menu of its own.
     pub fn is_guide_scripted(&self) -> bool {
         self.robots.guide.is_scripted
     }
@@ -83,10 +85,14 @@ impl World {
     }
 
     /// The orders that make sense now, each with its words for a menu.
-    pub fn guide_menu(&self) -> Vec<(GuideOrder, String)> {
+    pub fn guide_menu(&mut self) -> Vec<(GuideOrder, String)> {
         use GuideOrder as O;
         if self.is_guide_scripted() {
-            return vec![(O::Escort, "Release the guide-bot".into())];
+            let asked = self.guide_bot().map(|bot| self.scripts.clone().ask_guide(self, bot, None));
+            let menu =
+                asked.into_iter().flatten().map(|(number, words)| (O::Scripted(number), words));
+            let menu = Some(menu.collect::<Vec<_>>()).filter(|menu| !menu.is_empty());
+            return menu.unwrap_or_else(|| vec![(O::Escort, "Release the guide-bot".into())]);
         }
         let named =
             |goal: usize| (O::Goal(goal), format!("Goal: {}", self.goals()[goal].name.text()));
@@ -105,9 +111,13 @@ impl World {
         menu
     }
 
-    /// Gives the guide-bot an order, and lets it out if it is in the ship. A scripted one is only
-    /// let out.
+    /// Gives the guide-bot an order, and lets it out if it is in the ship. A scripted one takes
+    /// the orders of its menu, and any other lets it out.
     pub fn order_guide(&mut self, order: GuideOrder) -> Option<()> {
+        if let GuideOrder::Scripted(command) = order {
+            self.scripts.clone().ask_guide(self, self.guide_bot()?, Some(command));
+            return Some(());
+        }
         if self.is_guide_scripted() {
             self.raise(Receiver::Object(self.guide_bot()?), Event::Use(self.player.ship));
             return Some(());
@@ -298,7 +308,7 @@ impl World {
                     GuideOrder::Robot => {
                         it.destroyable && !it.is_dying() && self.is_enemy(ship, it.handle)
                     }
-                    _ => it.object_type() == ObjectType::POWERUP,
+                    _ => it.is_pickup(),
                 };
                 Vec::from_iter(self.find_reachable(handle, is_it).map(Destination::Object))
             }

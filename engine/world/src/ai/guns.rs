@@ -9,9 +9,10 @@ use serde::{Deserialize, Serialize};
 use super::moves::{ALERT, FIRING, FLINCH, RECOIL};
 use super::notice::Voice;
 use super::{AiStatus, Notice};
+use crate::collision::Search;
 use crate::objects::kind::Kind;
 use crate::weapons::{Aim, Cycle};
-use crate::{Animation, Object, Probe, ProbeFlags, STEP_SECONDS, World};
+use crate::{Animation, Object, Probe, STEP_SECONDS, World};
 
 /// The cosine of the angle within which a gun that is still turning opens fire.
 const FIRING_COSINE: f32 = 0.93;
@@ -228,19 +229,9 @@ impl World {
     }
 
     fn has_clear_shot(&self, object: &Object, target: &Object) -> bool {
-        let ray = Probe::ray(object.position(), object.location, target.position());
-        let root = self.attachment_root(object.handle);
-        let trace = self.trace_past(
-            &Probe { flags: ProbeFlags::OBJECTS, ..ray },
-            0.0,
-            super::bodies::PANES,
-            |other| {
-                other.object_type() != adit_level::ObjectType::POWERUP
-                    && other.handle != target.handle
-                    && self.attachment_root(other.handle) != root
-            },
-        );
-        trace.contact.is_none()
+        let search = Search { passed: super::bodies::PANES, ..Search::default() };
+        let stops = |it: &Object| it.handle != target.handle && !self.are_joined(object, it);
+        self.search(&Probe::line(object, target.position()), search, stops).contact.is_none()
     }
 
     /// Makes an AI fire a battery, after the animation that goes with it if there is one.

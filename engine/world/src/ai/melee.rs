@@ -47,6 +47,7 @@ impl World {
 
     /// The animation of a blow has ended.
     pub(super) fn land_blow(&mut self, handle: Handle, blow: usize) -> Option<()> {
+        self.object(handle).filter(|object| !object.is_dying())?;
         let (now, ai) = (self.time(), self.mind(handle)?);
         let settings = &ai.settings;
         let amount = [settings.melee_damage_1, settings.melee_damage_2][blow];

@@ -4,6 +4,7 @@
 //! decides how much of that it does: at 0 it sleeps, up to 15 it follows goals, and above that it
 //! is *alert* and fights. Everything about it comes from its page in the game's tables.
 
+mod birth;
 mod bodies;
 mod course;
 mod debug;
@@ -26,11 +27,10 @@ mod slots;
 mod steering;
 mod survival;
 mod teams;
+mod thinking;
 mod walking;
 
-use adit_formats::table::{
-    AiFlags, AiSenses, AiSettings, GenericFlags, MovementClass, PhysicsFlags, Team,
-};
+use adit_formats::table::{AiFlags, AiSettings};
 use adit_level::Handle;
 use bitflags::bitflags;
 use glam::Vec3;
@@ -40,10 +40,9 @@ pub use goal::{AiGoal, AiGoalFlags, Enabler, GOAL_SLOTS, TASK_SLOTS, Task};
 pub use guide::GuideOrder;
 pub use guns::Guns;
 pub use notice::Notice;
-pub(crate) use {bodies::AXIS_LOCKS, perception::CLICK_RANGE};
+pub(crate) use {bodies::AXIS_LOCKS, bodies::Company, perception::CLICK_RANGE};
 
-use crate::objects::kind::Kind;
-use crate::{Event, Movement, Object, Receiver, STEP_SECONDS, World};
+use crate::{Movement, Object, STEP_SECONDS, World};
 use course::Course;
 use survival::Records;
 
@@ -55,20 +54,8 @@ const FULLY_AWARE: f32 = 100.0;
 const UNKNOWN_DISTANCE: f32 = 10_000.0;
 /// A time that is long past when a level starts.
 const LONG_AGO: f32 = -1000.0;
-/// No setting of a page is larger.
-const WILDEST_SETTING: f32 = 1e7;
-const LEAST_ROTATIONAL_DRAG: f32 = 60.0;
 /// The speed, acceleration and turn rate of what has no page to say.
 const DEFAULT_PACE: [f32; 3] = [30.0, 60.0, 16000.0];
-
-/// By difficulty, the factors on speed, dodge chance, dodge speed and circle distance.
-const BY_DIFFICULTY: [[f32; 4]; 5] = [
-    [0.7, 0.04, 0.2, 1.1],
-    [0.8, 0.1, 0.3, 1.0],
-    [1.0, 1.0, 1.0, 1.0],
-    [1.1, 1.0, 1.25, 1.0],
-    [1.2, 1.5, 1.5, 1.0],
-];
 
 bitflags! {
     /// What an AI is about. The values are those that scripts use.
@@ -295,139 +282,5 @@ impl World {
 
     fn mind(&mut self, handle: Handle) -> Option<&mut Ai> {
         self.object_mut(handle).map(|object| &mut object.ai)
-    }
-
-    /// Gives the AIs of a level that has just been laid out their minds.
-    pub(crate) fn prepare_robots(&mut self) {
-        for handle in self.objects.handles(Object::has_ai) {
-            self.prepare_ai(handle);
-        }
-        self.stow_guide();
-    }
-
-    /// Gives a new object the AI of its page, if that has one.
-    pub(crate) fn prepare_ai(&mut self, handle: Handle) -> Option<()> {
-        const SENSED_AGO: f32 = 14.0;
-        let object = self.object(handle).filter(|object| object.has_ai())?;
-        let (kind, parent, pose) = (object.kind.clone(), object.parent, object.pose);
-        let mut ai = self.ai_of(&kind, parent == Some(self.player.ship))?;
-        let now = self.time();
-        (ai.seen_time, ai.heard_time) = (now - SENSED_AGO, now - SENSED_AGO);
-        ai.next_look_time = now + self.random();
-        ai.remembered_point = pose.position;
-        ai.actual.direction = pose.orientation.z_axis;
-        ai.perceived = ai.actual;
-        let AiSettings { ai_type, movement, .. } = ai.settings;
-        let object = self.object_mut(handle)?;
-        object.ai = ai;
-        object.physics.flags.remove(PhysicsFlags::WIGGLES);
-        object.physics.rotational_drag = object.physics.rotational_drag.max(LEAST_ROTATIONAL_DRAG);
-        if movement == MovementClass::WALKING {
-            object.movement = Movement::Walking;
-        }
-        self.set_ai_type(handle, ai_type);
-        self.start_moves(handle, parent.is_some())
-    }
-
-    fn ai_of(&mut self, kind: &Kind, is_pilots: bool) -> Option<Ai> {
-        let mut ai = Ai { in_control: true, ..Ai::default() };
-        if !kind.is_known {
-            let settings = &mut ai.settings;
-            (settings.senses, settings.field_of_view, settings.hearing) =
-                (AiSenses::all(), -1.0, 1.0);
-            return Some(ai);
-        }
-        let mut page = kind.generic()?.ai_settings();
-        let wild = page.confine(WILDEST_SETTING);
-        if !wild.is_empty() {
-            let (name, wild) = (&kind.name, wild.join(", "));
-            self.warn_once(&format!("the page {name:?} has absurd AI settings: {wild}"));
-        }
-        if is_pilots {
-            page.flags = page.flags.with_team(Team::Rebel);
-        }
-        if page.flags.contains(AiFlags::VARIES) {
-            for pace in [&mut page.max_speed, &mut page.acceleration, &mut page.turn_rate] {
-                *pace *= self.between(0.92, 1.08);
-            }
-        }
-        if page.flags.team() != Team::Rebel && !kind.has(GenericFlags::UNSCALED_MOVEMENT) {
-            let [pace, dodge_chance, dodge_speed, range] = BY_DIFFICULTY[self.difficulty()];
-            if page.movement != MovementClass::WALKING {
-                page.max_speed *= pace;
-                page.turn_rate *= pace;
-            }
-            page.dodge_chance *= dodge_chance;
-            page.dodge_speed *= dodge_speed;
-            page.circle_distance *= range;
-        }
-        (ai.max_speed, ai.acceleration) = (page.max_speed, page.acceleration);
-        (ai.turn_rate, ai.settings) = (page.turn_rate, page);
-        ai.set_flags(page.flags);
-        ai.is_flocking = page.ai_type == adit_formats::table::AiType::FLOCK;
-        ai.guns = Guns::of(kind);
-        if kind.shape.is_none() && ai.has(AiFlags::FIRES) {
-            self.warn_once(&format!("{:?} has no model, and so no guns to fire", kind.name));
-        }
-        Some(ai)
-    }
-
-    /// One step of anything that is neither piloted nor a shot.
-    pub(crate) fn step_body(&mut self, handle: Handle) -> Option<()> {
-        let object = self.object(handle)?;
-        let mut thrust = Vec3::ZERO;
-        if object.thinks() {
-            thrust = self.think(handle).unwrap_or_default();
-        } else if object.ai.in_control {
-            self.halt_errand(handle);
-        } else if object.playback.is_some() {
-            self.advance_animation(handle);
-        }
-        match self.object(handle)?.is_walker() {
-            true => self.walk(handle),
-            false => self.drift(handle, thrust),
-        }
-    }
-
-    /// Gives the thrust that keeps the velocity which it has chosen.
-    fn think(&mut self, handle: Handle) -> Option<Vec3> {
-        let now = self.time();
-        self.advance_animation(handle);
-        self.work_guns(handle);
-        let ai = self.mind(handle)?;
-        if ai.has(AiFlags::STAYS_AWARE) {
-            ai.rouse(MOSTLY_AWARE);
-        }
-        let chooses = ai.has(AiFlags::CHOOSES_TARGET) && now >= ai.next_target_time;
-        let looks = ai.settings.senses.contains(AiSenses::SIGHT);
-        if now >= ai.records.next_time {
-            self.take_stock(handle);
-        }
-        if chooses {
-            self.choose_target(handle);
-        }
-        if looks {
-            self.look(handle);
-        }
-        let ai = self.mind(handle)?;
-        let (distance, circle) = (ai.perceived.distance, ai.settings.circle_distance);
-        let is_near = ai.is_near(ai.status.contains(AiStatus::NEAR_TARGET), distance, circle);
-        ai.status.set(AiStatus::NEAR_TARGET, is_near && ai.target.is_some());
-        ai.status.remove(AiStatus::IN_MELEE);
-        let is_awake = ai.awareness > 0.0 || ai.has(AiFlags::PERSISTENT);
-        let thrust = is_awake.then(|| self.act(handle)).flatten();
-        self.request_moves(handle);
-        self.mind(handle)?.fade(now);
-        thrust
-    }
-
-    fn act(&mut self, handle: Handle) -> Option<Vec3> {
-        self.raise(Receiver::Object(handle), Event::AiFrame);
-        self.object(handle).filter(|object| object.thinks() && !object.is_dying())?;
-        self.update_goals(handle);
-        let is_flinching = self.object(handle)?.is_flinching();
-        let thrust = (!is_flinching).then(|| self.steer(handle)).flatten();
-        self.fight(handle);
-        thrust
     }
 }

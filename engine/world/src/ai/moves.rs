@@ -78,11 +78,11 @@ impl World {
     /// Plays the birth of what a generator has made, and stands a walker on the ground.
     pub(crate) fn be_born(&mut self, handle: Handle) -> Option<()> {
         let object = self.object(handle).filter(|object| object.ai.in_control)?;
-        if let Some(pose) = self.settled(object, object.position()).filter(|_| object.is_walker()) {
+        if let Some(pose) = object.is_walker().then(|| self.dropped(object)).flatten() {
             let location = self.follow(object.position(), object.location, pose.position);
             self.teleport(handle, pose, location);
         }
-        let is_scripted = self.object(handle)?.moves()?.1.is_some();
+        let is_scripted = matches!(self.object(handle)?.moves()?, (SCRIPTED, _) | (_, Some(_)));
         (!is_scripted).then(|| self.start_moves(handle, true))?
     }
 
@@ -189,7 +189,7 @@ impl World {
         let (now, clip) = (playback.current.animation, self.clip(object, number));
         let is_loop = |number| matches!(number, ALERT | IDLE);
         let is_same = (clip.animation.first, clip.animation.last) == (now.first, now.last);
-        if is_same && is_loop(number) && is_loop(current) {
+        if is_same && (now.first != now.last || is_loop(number) && is_loop(current)) {
             self.object_mut(handle)?.playback = Some(Playback { current: clip, ..playback });
             return Some(());
         }
@@ -238,7 +238,9 @@ impl World {
         sound: &str,
     ) -> Option<()> {
         let clip = Clip { then, ..Clip::scripted(animation)? };
-        self.ai_mut(handle)?.queued_sound = sound.into();
+        let ai = self.ai_mut(handle)?;
+        ai.queued_sound = sound.into();
+        let at_once = at_once && ai.powered;
         match &mut self.object_mut(handle)?.playback {
             Some(playback) if !at_once => playback.queued = Some(clip),
             _ => _ = self.begin(handle, clip, 0.0),

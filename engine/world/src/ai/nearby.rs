@@ -2,11 +2,14 @@
 
 use adit_level::{Bounds, Handle, Location, ObjectType, PortalFlags};
 use glam::Vec3;
+use smallvec::{SmallVec, smallvec};
 
 use crate::space::Opening;
 use crate::{Object, World};
 
 const MOST_ROOMS: usize = 20;
+
+type Rooms = SmallVec<[usize; MOST_ROOMS]>;
 
 impl Object {
     /// Whether it is the ship or an AI.
@@ -30,8 +33,34 @@ impl World {
         test: impl Fn(&Object) -> bool,
     ) -> Vec<Handle> {
         let cube = Bounds { min: centre, max: centre }.grown(reach.max(0.0));
-        let (mut rooms, mut found) = (Vec::new(), Vec::new());
-        for object in self.objects_within(cube).filter(|o| test(o) && o.is_present()) {
+        let candidates = self.objects_within(cube).filter(|object| test(object));
+        let found = self.by_room(candidates, cube, location, through_barriers);
+        found.into_iter().take(most).map(|(_, object)| object.handle).collect()
+    }
+
+    /// What [`Self::nearby`] finds of the other actors around one.
+    pub(super) fn actors_near(
+        &self,
+        object: &Object,
+        reach: f32,
+        most: usize,
+    ) -> impl Iterator<Item = &Object> + use<'_> {
+        let cube = Bounds { min: object.position(), max: object.position() }.grown(reach.max(0.0));
+        let is_other = |other: &&Object| other.handle != object.handle && other.is_actor();
+        let candidates = self.objects_to_meet(cube, false).filter(is_other);
+        self.by_room(candidates, cube, object.location, false).into_iter().take(most).map(|it| it.1)
+    }
+
+    /// Those of some objects that a search reaches, each after the rank of its room.
+    fn by_room<'a>(
+        &self,
+        candidates: impl Iterator<Item = &'a Object>,
+        cube: Bounds,
+        location: Location,
+        through_barriers: bool,
+    ) -> SmallVec<[(usize, &'a Object); 12]> {
+        let (mut rooms, mut found) = (Rooms::new(), SmallVec::new());
+        for object in candidates.filter(|object| object.is_present()) {
             let rank = match (location.room(), object.location.room()) {
                 (here, there) if here == there => Some(0),
                 (Some(here), Some(there)) => {
@@ -42,14 +71,18 @@ impl World {
                 }
                 _ => None,
             };
-            found.extend(rank.map(|rank| (rank, object.handle)));
+            if let Some(rank) = rank {
+                found.push((rank, object));
+            }
         }
-        found.sort_by_key(|(rank, _)| *rank);
-        found.into_iter().take(most).map(|(_, handle)| handle).collect()
+        if !rooms.is_empty() {
+            found.sort_by_key(|(rank, _)| *rank);
+        }
+        found
     }
 
-    fn rooms_around(&self, start: usize, cube: Bounds, through_barriers: bool) -> Vec<usize> {
-        let mut rooms = vec![start];
+    fn rooms_around(&self, start: usize, cube: Bounds, through_barriers: bool) -> Rooms {
+        let mut rooms: Rooms = smallvec![start];
         let mut next = 0;
         while let Some(&room) = rooms.get(next) {
             next += 1;

@@ -93,7 +93,7 @@ impl World {
     ) -> Task {
         let lands = flags.contains(AiGoalFlags::LANDS);
         let (parent, child) = if lands { (other, handle) } else { (handle, other) };
-        let is_powerup = self.object(other).is_some_and(|o| o.object_type() == ObjectType::POWERUP);
+        let is_powerup = self.object(other).is_some_and(Object::is_pickup);
         let joint = match joint {
             Joint::Radius(fraction) if is_powerup => Joint::Radius(fraction / 2.0),
             joint => joint,

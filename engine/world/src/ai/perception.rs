@@ -1,14 +1,14 @@
 //! Seeing and hearing.
 
 use adit_formats::table::{AiFlags, Team};
-use adit_level::{Handle, ObjectType};
+use adit_level::Handle;
 use glam::Vec3;
 
 use super::notice::Voice;
 use super::{AiStatus, Bearing, MOSTLY_AWARE, Notice};
 use crate::motion::integrate;
 use crate::space::mesh::is_sane;
-use crate::{Movement, Object, Probe, ProbeFlags, SoundSource, World};
+use crate::{Movement, Object, Probe, SoundSource, World};
 
 /// By difficulty, the factor on the ranges of sight.
 const SIGHT: [f32; 5] = [0.8, 0.9, 1.0, 1.1, 1.2];
@@ -64,8 +64,7 @@ impl World {
         let seconds = accuracy * distance / closing;
         let foresees = skill >= 2 && accuracy >= 0.4 && visibility > 2.0;
         let lead = if foresees && target.handle == self.player.ship {
-            let controls = &self.player.controls;
-            let thrust = target.orientation() * controls.thrust() * target.physics.full_thrust;
+            let thrust = self.player.thrust;
             integrate(target.physics.mass, target.physics.drag, target.velocity, thrust, seconds).0
         } else {
             target.velocity * seconds
@@ -95,13 +94,8 @@ impl World {
         target: &Object,
         stops: impl Fn(&Object) -> bool,
     ) -> bool {
-        let ray = Probe::ray(object.position(), object.location, target.position());
-        let probe = Probe { flags: ProbeFlags::OBJECTS, ..ray };
-        let trace = self.trace(&probe, 0.0, |other| {
-            other.handle != target.handle
-                && other.object_type() != ObjectType::POWERUP
-                && stops(other)
-                && self.attachment_root(other.handle) != self.attachment_root(object.handle)
+        let trace = self.trace(&Probe::line(object, target.position()), 0.0, |other| {
+            other.handle != target.handle && stops(other) && !self.are_joined(object, other)
         });
         trace.contact.is_none()
     }

@@ -11,6 +11,7 @@ use crate::{Object, World};
 pub(super) const HAZARDS: TextureFlags =
     TextureFlags::LAVA.union(TextureFlags::VOLATILE).union(TextureFlags::FORCE_FIELD);
 const MOST_NEIGHBOURS: usize = 10;
+const FARTHEST_FRIEND: f32 = 180.0;
 /// A guide-bot keeps this much further from shots, and this far from walls.
 const GUIDE_MARGIN: f32 = 10.0;
 
@@ -35,6 +36,16 @@ impl Ai {
         let settings = &self.settings;
         [1.0, settings.dodge_speed, settings.flee_speed, settings.attack_speed]
             [flags.bits() as usize >> 30]
+    }
+}
+
+impl Object {
+    /// How far from the centre of its wall sphere, of this radius, it minds walls.
+    pub(super) fn wall_reach(&self, hull: f32) -> f32 {
+        match self.ai.is_guide {
+            true => GUIDE_MARGIN.max(hull + 1.0),
+            false => hull + if hull >= 7.0 { 1.0 } else { 2.2 },
+        }
     }
 }
 
@@ -88,7 +99,11 @@ impl World {
         }
         if ai.has(AiFlags::AVOIDS_FRIENDS) {
             let distance = ai.settings.friend_distance;
-            for friend in self.friends_near(object, distance + object.radius) {
+            for friend in self.friends_near(
+                object,
+                (distance + object.radius).min(FARTHEST_FRIEND),
+                MOST_NEIGHBOURS,
+            ) {
                 from_object(object, friend, distance).inspect(|&push| total.add(push, 1.0));
             }
         }
@@ -104,37 +119,40 @@ impl World {
         Some(total)
     }
 
-    fn friends_near(&self, object: &Object, reach: f32) -> impl Iterator<Item = &Object> {
-        let is_other = |other: &Object| other.handle != object.handle && other.is_actor();
-        let (centre, location) = (object.position(), object.location);
-        let near = self.nearby(centre, location, reach, MOST_NEIGHBOURS, false, is_other);
-        let root = self.attachment_root(object.handle);
-        near.into_iter().filter_map(|other| self.object(other)).filter(move |other| {
-            self.regard(object, other) == Regard::Friend
-                && self.attachment_root(other.handle) != root
+    fn friends_near(
+        &self,
+        object: &Object,
+        reach: f32,
+        most: usize,
+    ) -> impl Iterator<Item = &Object> {
+        self.actors_near(object, reach, most).filter(move |other| {
+            self.regard(object, other) == Regard::Friend && !self.are_joined(object, other)
         })
     }
 
     fn push_of_walls(&self, object: &Object) -> Option<Vec3> {
         let (centre, hull) = self.wall_sphere(object);
-        let reach = match object.ai.is_guide {
-            true => GUIDE_MARGIN.max(hull + 1.0),
-            false => hull + if hull >= 7.0 { 1.0 } else { 2.2 },
-        };
+        let reach = object.wall_reach(hull);
         let (mut sum, mut least, mut is_hazard) = (Vec3::ZERO, reach, false);
         let mut add = |normal: Vec3, distance: f32, hazard: bool| {
             sum += normal * ((reach - distance) / (reach - hull / 2.0)).clamp(0.0, 1.0);
             (least, is_hazard) = (least.min(distance), is_hazard || hazard);
         };
-        self.fixed.space.pieces_near(centre, reach, object.location, |room, piece| {
-            let distance = piece.height(centre);
-            if (0.0..reach).contains(&distance)
-                && piece.inset(centre) >= 0.0
-                && self.is_solid(room, piece.face)
-            {
-                add(piece.normal, distance, self.face_material(room, piece.face).is(HAZARDS));
-            }
-        });
+        self.fixed.space.pieces_near(
+            centre,
+            reach,
+            object.location,
+            &object.vicinity,
+            |room, piece| {
+                let distance = piece.height(centre);
+                if (0.0..reach).contains(&distance)
+                    && piece.is_under(centre)
+                    && self.is_solid(room, piece.face)
+                {
+                    add(piece.normal, distance, self.face_material(room, piece.face).is(HAZARDS));
+                }
+            },
+        );
         if object.location.room().is_none() {
             let cells = |at: f32| {
                 let cell = |at: f32| ((at / terrain::CELL_SIZE) as usize).min(terrain::SIDE - 2);
@@ -156,11 +174,11 @@ impl World {
 
     /// The way that a member of a flock flies: with the two nearest friends that it can see.
     pub(super) fn flock_direction(&self, object: &Object) -> Vec3 {
-        const FARTHEST: f32 = 180.0;
         let offset = |friend: &Object| friend.position() - object.position();
         let in_view =
             |friend: &&Object| self.has_in_view(object, offset(friend).normalize_or_zero());
-        let mut friends: Vec<_> = self.friends_near(object, FARTHEST).filter(in_view).collect();
+        let mut friends: Vec<_> =
+            self.friends_near(object, FARTHEST_FRIEND, usize::MAX).filter(in_view).collect();
         friends.sort_by(|a, b| offset(a).length().total_cmp(&offset(b).length()));
         let mut sum = Vec3::ZERO;
         for friend in friends.into_iter().take(2) {

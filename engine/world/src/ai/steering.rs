@@ -1,13 +1,12 @@
 //! How an AI chooses its velocity, and turns.
 
-use adit_formats::table::{AiFlags, PhysicsFlags};
+use adit_formats::table::AiFlags;
 use adit_level::Handle;
 use glam::Vec3;
 
+use super::pushes::Push;
 use super::{AiGoalFlags, Notice};
-use crate::angles::{
-    HALF_TURN, QUARTER_TURN, UNITS_PER_RADIAN, angles_of, looking, rotation, tidy, turn_towards,
-};
+use crate::angles::{HALF_TURN, UNITS_PER_RADIAN, looking, turn_towards};
 use crate::{Movement, Object, STEP_SECONDS, World};
 
 /// An AI that brakes onto a point has arrived when it is this near.
@@ -77,20 +76,6 @@ impl Object {
         self.pose.orientation = looking(forward.normalize_or(axes.z_axis), axes.y_axis);
         Some(())
     }
-
-    fn roll_level(&mut self) {
-        if !self.obeys(PhysicsFlags::SELF_LEVELS) || self.is_walker() || self.spin.z.abs() >= 1500.0
-        {
-            return;
-        }
-        let Vec3 { x: pitch, z: bank, .. } = angles_of(self.orientation());
-        let urge = (30_000.0 * (1.0 - (bank.abs() / QUARTER_TURN - 1.0).abs())).max(5000.0);
-        let most = (1.0 - pitch.abs() / QUARTER_TURN).max(0.0) * urge * STEP_SECONDS;
-        let roll = -bank.abs().min(most).copysign(bank);
-        if roll.abs() >= 1.0 {
-            self.pose.orientation = tidy(self.orientation() * rotation(Vec3::Z * roll));
-        }
-    }
 }
 
 impl World {
@@ -101,12 +86,12 @@ impl World {
         if !(ai.target.is_some() || ai.is_aware() || ai.has(AiFlags::PERSISTENT)) {
             return None;
         }
-        let current = ai.current_goal();
-        let flock = (ai.is_flocking && current.is_none()).then(|| self.flock_direction(object));
+        let current = ai.current_goal().filter(|_| !ai.is_flocking);
+        let flock = ai.is_flocking.then(|| self.flock_direction(object));
         let goal = current.and_then(|slot| ai.goal(slot));
         let (influence, pace) = goal.map_or((1.0, 1.0), |g| (g.influence, ai.pace(g.flags)));
         let is_on_errand = goal.is_some_and(|goal| goal.is_errand);
-        let mut push = self.pushes(handle)?;
+        let mut push = if flock.is_some() { Push::default() } else { self.pushes(handle)? };
         let lead = current.and_then(|slot| self.lead(handle, slot)).or(flock.map(Lead::Along));
         if let Some(Lead::Along(direction)) = lead {
             push.add(direction * influence, pace);
@@ -122,8 +107,8 @@ impl World {
         let change = (ai.acceleration * pace.max(1.0) * STEP_SECONDS).max(0.0);
         let velocity = match lead {
             Some(Lead::Exactly(velocity)) => velocity,
-            _ => object.velocity.move_towards(way * pace * ai.max_speed * object.slowing, change),
-        };
+            _ => object.velocity.move_towards(way * pace * ai.max_speed, change),
+        } * object.slowing;
         (ai.direction, ai.is_on_errand) = (push.sum, is_on_errand);
         object.velocity = if velocity.is_finite() { velocity } else { Vec3::ZERO };
         let speed = object.velocity.length();
@@ -137,21 +122,18 @@ impl World {
 
     fn face_its_way(&mut self, handle: Handle, flock: Option<Vec3>, is_pushed: bool) -> Option<()> {
         let facing = flock.map(Facing::Along).or(self.facing(self.object(handle)?, is_pushed));
-        match facing {
-            Some(Facing::Along(direction)) => _ = self.object_mut(handle)?.turn_to(direction),
-            Some(Facing::Exactly(forward, up)) => {
+        match facing? {
+            Facing::Along(direction) => _ = self.object_mut(handle)?.turn_to(direction),
+            Facing::Exactly(forward, up) => {
                 let object = self.object_mut(handle)?;
                 let limit = object.ai.turn_rate.max(0.0) * STEP_SECONDS;
                 object.pose.orientation = turn_towards(object.orientation(), forward, up, limit);
-                return Some(());
             }
-            Some(Facing::AsScripted(slot, id)) => {
+            Facing::AsScripted(slot, id) => {
                 self.notify_of(handle, Notice::ScriptedOrientation, None, Some((slot, id)), 0);
-                return Some(());
             }
-            None => {}
         }
-        self.object_mut(handle).map(Object::roll_level)
+        Some(())
     }
 
     fn facing(&self, object: &Object, is_pushed: bool) -> Option<Facing> {

@@ -59,10 +59,8 @@ impl World {
 
     /// The numbers of friends and of enemies nearby.
     fn company(&self, object: &Object) -> [usize; 2] {
-        let is_other = |other: &Object| other.is_actor() && other.handle != object.handle;
-        let (centre, location) = (object.position(), object.location);
-        let near = self.nearby(centre, location, COMPANY_RANGE, MOST_COMPANY, false, is_other);
-        let regards = || near.iter().filter_map(|&h| Some(self.regard(object, self.object(h)?)));
+        let near: Vec<_> = self.actors_near(object, COMPANY_RANGE, MOST_COMPANY).collect();
+        let regards = || near.iter().map(|other| self.regard(object, other));
         [Regard::Friend, Regard::Enemy].map(|wanted| regards().filter(|&r| r == wanted).count())
     }
 

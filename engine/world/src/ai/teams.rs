@@ -56,7 +56,7 @@ impl World {
         let is_kin = || {
             of.parent == Some(other.handle)
                 || other.parent == Some(of.handle)
-                || self.attachment_root(of.handle) == self.attachment_root(other.handle)
+                || self.are_joined(of, other)
         };
         let is_fixture = other.movement == Movement::None && other.ai.guns.is_empty();
         match (own, theirs) {
@@ -167,9 +167,9 @@ impl World {
         ai.records.was_hit = true;
         if ai.settings.senses.contains(AiSenses::HITS) {
             ai.rouse(FULLY_AWARE);
-            if flinches && ai.has(AiFlags::FLINCHES) && now >= ai.next_flinch_time {
-                ai.next_flinch_time = now + pause;
-                self.flinch(handle);
+            let flinches = flinches && ai.has(AiFlags::FLINCHES) && now >= ai.next_flinch_time;
+            if flinches && self.flinch(handle).is_some() {
+                self.mind(handle)?.next_flinch_time = now + pause;
             }
         }
         self.voice(handle, Voice::Angry);

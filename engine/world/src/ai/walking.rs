@@ -3,6 +3,7 @@
 use adit_level::{Handle, Location, terrain};
 use glam::Vec3;
 
+use super::Company;
 use super::pushes::{HAZARDS, upward_normal};
 use crate::angles::looking;
 use crate::space::mesh::is_sane;
@@ -59,7 +60,7 @@ impl World {
         let ray = Probe::ray(from, object.location, pose.position);
         let flags = ProbeFlags::OBJECTS | ProbeFlags::SKIP_GROUND;
         let probe = Probe { radius: object.radius.max(0.0) * share, flags, ..ray };
-        let trace = self.trace_body(object, &probe, probe.radius, &[]);
+        let trace = self.trace_body(object, &probe, probe.radius, &mut Company::default());
         let fraction = trace.contact.map_or(1.0, |contact| contact.fraction);
         let has_moved =
             self.advance(handle, from.lerp(pose.position, fraction), &trace.areas, triggers);
@@ -102,8 +103,17 @@ impl World {
         (is_safe && contact.surface != Surface::Boundary).then_some(contact)
     }
 
+    /// The pose of a walker on the floor below it, however far down that is.
+    pub(super) fn dropped(&self, object: &Object) -> Option<Pose> {
+        const LONGEST_DROP: f32 = 2000.0;
+        self.settled(object, object.position()).or_else(|| {
+            let floor = self.footing(object, object.position(), Vec3::NEG_Y * LONGEST_DROP)?;
+            self.settled(object, floor.point + Vec3::Y * object.radius)
+        })
+    }
+
     /// The pose of a walker that stands about a point, if there is ground for it there.
-    pub(super) fn settled(&self, object: &Object, centre: Vec3) -> Option<Pose> {
+    fn settled(&self, object: &Object, centre: Vec3) -> Option<Pose> {
         let (feet, axes) = (self.feet(object), object.orientation());
         let radius = object.radius.clamp(0.0, LONGEST_STEP);
         let (&[a, b, c, ..], TILTING_POINTS) = (feet, feet.len()) else {

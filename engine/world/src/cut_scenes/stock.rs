@@ -46,7 +46,8 @@ pub enum StockScene {
 }
 
 impl World {
-    /// Starts a stock cut-scene. An ending that cannot be shown wins the level at once.
+    /// Starts a stock cut-scene. An ending that is asked for during another scene, or from an object
+    /// that is gone, wins the level at once. One whose camera has no path does nothing.
     pub fn play_stock_scene(&mut self, stock: StockScene, seconds: f32, caption: &str) {
         let here = Viewpoint::Point(self.ship().pose, self.ship().location);
         let plain = CutScene::new(here, Some(self.player.ship), seconds, caption);
@@ -81,15 +82,17 @@ impl World {
             }
         };
         let wins = !matches!(stock, StockScene::Intro { .. } | StockScene::Move(..));
+        let is_busy = self.is_in_cut_scene();
         let is_shown = self.stage(scene, Plot { flight, wins }).is_some();
         match (stock, flight) {
             (StockScene::Move(pose, location), _) => self.put_ship(pose, location),
-            _ if wins && !is_shown => self.end_level(Outcome::Won),
+            _ if wins && is_busy => self.end_level(Outcome::Won),
             (_, Some(path)) if is_shown => {
                 if wins {
                     self.revive_pilot();
                     self.player.invulnerable_seconds = seconds + 1.0;
                 }
+                self.drop_controls();
                 self.launch_ship(path, seconds);
                 self.aim_camera();
             }

@@ -42,7 +42,7 @@ impl World {
         }
         if is_seen {
             let explodes = flags.intersects(DeathFlags::FIREBALL | DeathFlags::BREAKS_UP);
-            if explodes && !flags.contains(DeathFlags::EARLY_SOUND) {
+            if !flags.contains(DeathFlags::EARLY_SOUND) {
                 self.sound_explosion(handle);
             }
             self.show_wreckage(handle, flags, debris_speed);
@@ -96,7 +96,7 @@ impl World {
             to_ship: page.damage,
             to_others: Damage { attacker, ..Damage::new(page.damage, DamageKind::Blast) },
             impulse: IMPULSE_BY_DAMAGE * page.damage,
-            reached: spared,
+            reached: spared.into_iter().collect(),
         });
         Some(())
     }

@@ -13,6 +13,7 @@ use crate::{Happening, Movement, Object, STEP_SECONDS, Surface, Timed, World};
 /// The arcs a second over a sparking object, at the start and at the end of its delay.
 const ARC_RATES: [f32; 2] = [15.0, 100.0];
 const WOBBLE: f32 = 0.05;
+const LONGEST_DELAY: f32 = 300.0;
 const FASTEST_TUMBLE: f32 = 60_000.0;
 /// Each hit on a dying object leaves it this share of its time.
 const LEFT_AFTER_HIT: f32 = 0.975;
@@ -145,6 +146,10 @@ impl World {
         } else if death.delay > 0.0 {
             self.act_out_death(handle);
         }
+        if death.delay > LONGEST_DELAY {
+            self.warn_once(&format!("a death would take over {LONGEST_DELAY} s, and is cut short"));
+            death.delay = LONGEST_DELAY;
+        }
         let is_delayed = death.delay > 0.0;
         let sudden = (DEBRIS_SPEED_BY_DAMAGE * damage).clamp(0.0, FASTEST_DEBRIS);
         let dying = Dying {
@@ -257,7 +262,7 @@ impl World {
         let falls = object.dying.is_some_and(|dying| dying.death.flags.contains(DeathFlags::FALLS));
         falls && !object.obeys(PhysicsFlags::NO_COLLISIONS) && {
             let ahead = object.position() + object.velocity * STEP_SECONDS - Vec3::Y * GAP;
-            let contact = self.trace_object(object, ahead, &[], 0.0).contact;
+            let contact = self.trace_object(object, ahead, &mut Default::default(), 0.0).contact;
             contact.is_some_and(|contact| !matches!(contact.surface, Surface::Object(_)))
         }
     }

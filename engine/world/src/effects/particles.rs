@@ -154,6 +154,10 @@ impl Particle {
         (sprite.color.w, sprite.progress, sprite.rotation) = (opacity * fade, age, self.rotation);
         sprite.fallback = fallback;
         sprite.blend = if self.kind == BLACK_SMOKE { Blend::Multiply } else { Blend::Additive };
+        if self.texture.is_some() {
+            // The texture has its own opacity, and says whether it is additive.
+            (sprite.blend, sprite.color.w) = (Blend::Alpha, fade);
+        }
         sprite.normal = self.normal;
         match &self.shape {
             Shape::Plain => {}
@@ -222,7 +226,7 @@ impl World {
         let (center, radius) = (object.position(), object.radius);
         let dies_with = |flag| object.dying.is_some_and(|dying| dying.death.flags.contains(flag));
         let mut fumes = Vec::new();
-        if object.handle != self.player.ship && every(0.1) {
+        if every(0.05) {
             let rising = |kind, size| {
                 let mut random =
                     fastrand::Rng::with_seed(self.steps ^ u64::from(object.handle.0) << 32);

@@ -15,6 +15,7 @@ mod pilot;
 
 use glam::Vec3;
 
+pub use parse::MOST_FLIGHT_SECONDS;
 pub use pilot::{FlightError, Pilot};
 
 use crate::{Controls, Outcome, STEPS_PER_SECOND, Settings};

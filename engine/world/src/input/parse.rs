@@ -11,7 +11,7 @@ use super::{
 use crate::{Controls, Outcome, STEPS_PER_SECOND};
 
 /// The longest that a whole flight can last: a day of game time.
-const MOST_SECONDS: f64 = 86_400.0;
+pub const MOST_FLIGHT_SECONDS: f64 = 86_400.0;
 const FLY_SECONDS: f64 = 120.0;
 const FACE_SECONDS: f64 = 10.0;
 
@@ -44,7 +44,7 @@ impl FlightInput {
             steps += input
                 .read_line(number, first, words)
                 .map_err(|cause| Error::on_line(number, cause))?;
-            if steps > to_steps(MOST_SECONDS) {
+            if steps > to_steps(MOST_FLIGHT_SECONDS) {
                 let cause = "the flight could last for more than a day";
                 return Err(Error::new(ErrorKind::TooLarge, Place::Line(number), cause));
             }
@@ -153,7 +153,7 @@ impl<'a> Words<'a> {
     }
 
     fn seconds(&mut self) -> Result<f64> {
-        self.bounded("seconds from 0 to 86400, such as 1.5", 0.0, MOST_SECONDS)
+        self.bounded("seconds from 0 to 86400, such as 1.5", 0.0, MOST_FLIGHT_SECONDS)
     }
 
     fn name(&mut self) -> Result<String> {

@@ -151,6 +151,14 @@ impl World {
         self.carriers(handle).last().unwrap_or(handle)
     }
 
+    /// Whether two objects are one, or belong to one group of attached parts.
+    #[inline]
+    pub(crate) fn are_joined(&self, one: &Object, other: &Object) -> bool {
+        let root =
+            |it: &Object| it.attachment.map_or(it.handle, |_| self.attachment_root(it.handle));
+        root(one) == root(other)
+    }
+
     /// An object, what it rides on, and so on.
     fn carriers(&self, handle: Handle) -> impl Iterator<Item = Handle> {
         let parent = |&child: &Handle| self.attached_parent(child);
@@ -159,9 +167,13 @@ impl World {
 
     pub(crate) fn carry_attached(&mut self) {
         for root in self.objects.handles(|o| !o.riders.is_empty() && o.attachment.is_none()) {
-            for rider in self.attached_descendants(root) {
-                self.carry(rider);
-            }
+            self.carry_riders(root);
+        }
+    }
+
+    pub(crate) fn carry_riders(&mut self, parent: Handle) {
+        if self.object(parent).is_some_and(|object| !object.riders.is_empty()) {
+            self.attached_descendants(parent).into_iter().for_each(|rider| _ = self.carry(rider));
         }
     }
 

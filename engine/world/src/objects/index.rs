@@ -5,6 +5,7 @@
 //! words, allocates nothing, and finds each object once and in slot order.
 
 use adit_level::{Bounds, Handle};
+use glam::Vec3A;
 
 use super::Object;
 use crate::space::Area;
@@ -16,44 +17,88 @@ const SLAB_WIDTH: f32 = 32.0;
 const SLABS: usize = 128;
 
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct SlotSet([u64; WORDS]);
+struct SlotSet([u64; WORDS]);
 
 impl SlotSet {
-    pub(super) const ALL: Self = Self([u64::MAX; WORDS]);
-
-    pub(super) fn set(&mut self, slot: usize, is_in: bool) {
+    fn set(&mut self, slot: usize, is_in: bool) {
         let word = &mut self.0[slot / 64];
         *word = *word & !(1 << (slot % 64)) | u64::from(is_in) << (slot % 64);
     }
+}
 
-    pub(super) fn into_iter(mut self) -> impl Iterator<Item = usize> {
-        let mut at = 0;
-        std::iter::from_fn(move || {
-            at += self.0[at..].iter().position(|&word| word != 0)?;
-            let bit = self.0[at].trailing_zeros() as usize;
-            self.0[at] &= self.0[at] - 1;
-            Some(at * 64 + bit)
+/// Slots in order, of which those of each word are only worked out when they are reached.
+pub(super) struct Slots<F> {
+    word: F,
+    /// One bit for each word that is left and may hold any.
+    words: u32,
+    bits: u64,
+    first: usize,
+}
+
+impl<F: Fn(usize) -> u64> Iterator for Slots<F> {
+    type Item = usize;
+
+    #[inline]
+    fn next(&mut self) -> Option<usize> {
+        while self.bits == 0 {
+            let at = (self.words != 0).then_some(self.words.trailing_zeros() as usize)?;
+            self.words &= self.words - 1;
+            (self.bits, self.first) = ((self.word)(at), at * 64);
+        }
+        let bit = self.bits.trailing_zeros() as usize;
+        self.bits &= self.bits - 1;
+        Some(self.first + bit)
+    }
+}
+
+/// What has been lent out for changing since the index last saw it. Searches look there too, so
+/// nothing that moves or resizes an object needs to say so.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(super) enum Lent {
+    Slot(usize),
+    #[default]
+    All,
+}
+
+/// A box, in the form that is quickest to compare.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+struct Extent([Vec3A; 2]);
+
+impl Extent {
+    #[inline]
+    fn of(bounds: Bounds) -> Self {
+        Self([bounds.min.into(), bounds.max.into()])
+    }
+
+    #[inline]
+    fn overlaps(self, other: Self) -> bool {
+        (self.0[0].cmple(other.0[1]) & other.0[0].cmple(self.0[1])).all()
+    }
+
+    /// The first and last slabs that it covers along each axis.
+    #[inline]
+    fn cells(self) -> [[u32; 3]; 2] {
+        // Floats this large are whole, and their bits count in ones.
+        const WHOLE: f32 = 12_582_912.0;
+        self.0.map(|corner| {
+            let corner = corner.max(Vec3A::splat(-FARTHEST)).min(Vec3A::splat(FARTHEST));
+            (corner * SLAB_WIDTH.recip() + WHOLE).to_array().map(f32::to_bits)
         })
     }
 }
 
-/// The first and last slabs that a box covers along each axis.
+#[inline]
+fn slabs(cells: &[[u32; 3]; 2], axis: usize) -> impl Iterator<Item = usize> {
+    let (first, last) = (cells[0][axis] as usize, cells[1][axis] as usize);
+    (first..(last + 1).min(first + SLABS)).map(move |slab| axis * SLABS + slab % SLABS)
+}
+
+/// Where an object is filed.
 #[derive(Clone, Copy, Debug, PartialEq)]
-struct Cells([[u32; 3]; 2]);
-
-impl Cells {
-    #[inline]
-    fn of(bounds: Bounds) -> Self {
-        Self(
-            [bounds.min, bounds.max]
-                .map(|corner| ((corner + FARTHEST) / SLAB_WIDTH).as_uvec3().to_array()),
-        )
-    }
-
-    fn slabs(self, axis: usize) -> impl Iterator<Item = usize> {
-        let (first, last) = (self.0[0][axis] as usize, self.0[1][axis] as usize);
-        (first..=last).take(SLABS).map(move |slab| axis * SLABS + slab % SLABS)
-    }
+struct Place {
+    cells: [[u32; 3]; 2],
+    area: usize,
+    is_faint: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -61,14 +106,24 @@ pub(super) struct Index {
     slabs: Vec<SlotSet>,
     /// The outdoors, then the rooms.
     areas: Vec<SlotSet>,
-    /// By slot, where it is filed.
-    filed: Vec<Option<(Cells, usize)>>,
+    /// All that are filed, and those of them that are not faint; each with its words in use.
+    kept: [(SlotSet, u32); 2],
+    /// By slot.
+    places: Vec<Option<Place>>,
+    extents: Vec<Extent>,
+    pub(super) lent: Lent,
 }
 
 impl Default for Index {
     fn default() -> Self {
-        let slabs = vec![SlotSet::default(); 3 * SLABS];
-        Self { slabs, areas: Vec::new(), filed: vec![None; Handle::SLOTS] }
+        Self {
+            slabs: vec![SlotSet::default(); 3 * SLABS],
+            areas: Vec::new(),
+            kept: Default::default(),
+            places: Vec::new(),
+            extents: Vec::new(),
+            lent: Lent::All,
+        }
     }
 }
 
@@ -80,38 +135,73 @@ impl Index {
     /// Notes what a slot now holds. The object's room must exist.
     #[inline]
     pub(super) fn file(&mut self, slot: usize, object: Option<&Object>) {
-        let now = object.and_then(|o| Some((Cells::of(o.bounds()), number(o.location.room())?)));
-        if self.filed[slot] != now {
-            let before = std::mem::replace(&mut self.filed[slot], now);
-            before.inspect(|&place| self.mark(slot, place, false));
-            now.inspect(|&place| self.mark(slot, place, true));
+        if slot >= self.places.len() {
+            self.places.resize(slot + 1, None);
+            self.extents.resize(slot + 1, Extent::default());
+        }
+        let now = object.and_then(|object| {
+            self.extents[slot] = Extent::of(object.bounds());
+            let (cells, area) = (self.extents[slot].cells(), number(object.location.room())?);
+            Some(Place { cells, area, is_faint: object.is_faint() })
+        });
+        if self.places[slot] != now {
+            let before = std::mem::replace(&mut self.places[slot], now);
+            before.inspect(|place| self.mark(slot, place, false));
+            now.inspect(|place| self.mark(slot, place, true));
         }
     }
 
-    fn mark(&mut self, slot: usize, (cells, area): (Cells, usize), is_in: bool) {
-        for slab in (0..3).flat_map(|axis| cells.slabs(axis)) {
-            self.slabs[slab].set(slot, is_in);
-        }
-        if area >= self.areas.len() {
-            self.areas.resize(area + 1, SlotSet::default());
-        }
-        self.areas[area].set(slot, is_in);
-    }
-
-    pub(super) fn in_area(&self, area: Area) -> SlotSet {
-        number(area).and_then(|area| self.areas.get(area).copied()).unwrap_or_default()
-    }
-
-    /// At least the slots of the objects that reach into a box.
-    pub(super) fn within(&self, bounds: Bounds) -> SlotSet {
-        let (cells, mut found) = (Cells::of(bounds), SlotSet::ALL);
+    fn mark(&mut self, slot: usize, place: &Place, is_in: bool) {
         for axis in 0..3 {
-            let mut along = [0; WORDS];
-            for slab in cells.slabs(axis) {
-                along.iter_mut().zip(&self.slabs[slab].0).for_each(|(all, word)| *all |= word);
-            }
-            found.0.iter_mut().zip(&along).for_each(|(found, word)| *found &= word);
+            slabs(&place.cells, axis).for_each(|slab| self.slabs[slab].set(slot, is_in));
         }
-        found
+        if place.area >= self.areas.len() {
+            self.areas.resize(place.area + 1, SlotSet::default());
+        }
+        self.areas[place.area].set(slot, is_in);
+        for (set, words) in &mut self.kept[..if place.is_faint { 1 } else { 2 }] {
+            set.set(slot, is_in);
+            *words = *words & !(1 << (slot / 64)) | u32::from(set.0[slot / 64] != 0) << (slot / 64);
+        }
+    }
+
+    /// The slots that `word` gives among some `words`, and those that the index may be wrong about.
+    #[inline]
+    fn with_lent(&self, words: u32, word: impl Fn(usize) -> u64) -> Slots<impl Fn(usize) -> u64> {
+        let (lent_words, lent_bits) = match self.lent {
+            Lent::Slot(slot) => (1 << (slot / 64), 1 << (slot % 64)),
+            Lent::All => (u32::MAX, u64::MAX),
+        };
+        let word =
+            move |at: usize| word(at) | if lent_words >> at & 1 != 0 { lent_bits } else { 0 };
+        Slots { word, words: words | lent_words, bits: 0, first: 0 }
+    }
+
+    /// At least the slots of the objects in an area.
+    pub(super) fn in_area(&self, area: Area) -> impl Iterator<Item = usize> {
+        let set = number(area).and_then(|area| self.areas.get(area));
+        self.with_lent(self.kept[0].1, move |at| set.map_or(0, |set| set.0[at]))
+    }
+
+    /// At least the slots of the objects that reach into a box, but perhaps not of faint ones.
+    #[inline]
+    pub(super) fn within(&self, bounds: Bounds, or_faint: bool) -> impl Iterator<Item = usize> {
+        let (extent, (kept, words)) = (Extent::of(bounds), &self.kept[usize::from(!or_faint)]);
+        let cells = extent.cells();
+        self.with_lent(*words, move |at| {
+            let along =
+                |axis| slabs(&cells, axis).fold(0, |all, slab| all | self.slabs[slab].0[at]);
+            let mut found = kept.0[at] & along(0);
+            if found != 0 {
+                found &= along(1) & along(2);
+            }
+            let mut left = found;
+            while left != 0 {
+                let bit = left.trailing_zeros();
+                let misses = !extent.overlaps(self.extents[at * 64 + bit as usize]);
+                (found, left) = (found ^ u64::from(misses) << bit, left & (left - 1));
+            }
+            found
+        })
     }
 }

@@ -2,10 +2,11 @@
 
 pub(crate) mod animation;
 mod attachment;
+pub(crate) mod class;
 pub(crate) mod defaults;
 mod index;
 pub(crate) mod kind;
-mod shape;
+pub(crate) mod shape;
 mod store;
 
 use std::sync::Arc;
@@ -21,7 +22,9 @@ pub use store::MOST_OBJECTS;
 pub(crate) use store::Store;
 
 use crate::ai::{AXIS_LOCKS, Ai};
+use crate::angles::UNITS_PER_RADIAN;
 use crate::death::Dying;
+use crate::space::Vicinity;
 use crate::weapons::{Burn, Shot};
 use animation::Playback;
 use attachment::Attachment;
@@ -128,6 +131,9 @@ pub struct Object {
     pub hidden: bool,
     /// Neither drawn, solid nor moving. The ship cannot be a ghost.
     pub ghost: bool,
+    /// Passes through other objects, but not through walls.
+    #[serde(default)]
+    pub passes_objects: bool,
     /// Glows a sickly green.
     pub infected: bool,
     /// Who made or fired it.
@@ -170,6 +176,8 @@ pub struct Object {
     pub(crate) dying: Option<Dying>,
     /// The force under which it has come to rest on something.
     pub(crate) resting_under: Option<Vec3>,
+    #[serde(skip)]
+    pub(crate) vicinity: Vicinity,
     pub(crate) is_carried: bool,
     pub(crate) is_wreck: bool,
     pub(crate) is_doomed: bool,
@@ -194,6 +202,7 @@ impl Object {
             awaits_death: false,
             hidden: false,
             ghost: false,
+            passes_objects: false,
             infected: false,
             parent: None,
             light: LightChange::default(),
@@ -220,6 +229,7 @@ impl Object {
             riders: Vec::new(),
             dying: None,
             resting_under: None,
+            vicinity: Vicinity::default(),
             is_carried: false,
             is_wreck: false,
             is_doomed: false,
@@ -292,6 +302,11 @@ impl Object {
         self.dying.is_some() || self.is_doomed
     }
 
+    /// The death that it is dying.
+    pub fn death(&self) -> Option<crate::Death> {
+        self.dying.map(|dying| dying.death)
+    }
+
     /// Whether it is in the level, rather than a ghost or in the inventory.
     pub fn is_present(&self) -> bool {
         let is_ghost = self.ghost && self.object_type() != ObjectType::PLAYER;
@@ -303,21 +318,8 @@ impl Object {
         Bounds { min: self.pose.position, max: self.pose.position }.grown(self.radius.max(0.0))
     }
 
-    pub(crate) fn takes_events(&self) -> bool {
-        let object_type = self.object_type();
-        object_type.is_generic() || matches!(object_type, ObjectType::DOOR | ObjectType::CAMERA)
-    }
-
     pub(crate) fn obeys(&self, flags: PhysicsFlags) -> bool {
         self.physics.flags.intersects(flags)
-    }
-
-    /// Whether others can touch it.
-    pub(crate) fn is_tangible(&self) -> bool {
-        let object_type = self.object_type();
-        let has_body = object_type.is_generic()
-            || matches!(object_type, ObjectType::DOOR | ObjectType::PLAYER);
-        has_body && self.is_present() && !self.obeys(PhysicsFlags::NO_COLLISIONS)
     }
 
     /// Whether wind and knocks move it. What is locked, or has no page, holds its place.
@@ -326,6 +328,23 @@ impl Object {
             && self.attachment.is_none()
             && self.physics.mass > 0.0
             && !(self.has_ai() && self.obeys(AXIS_LOCKS) || self.kind.is_guessed())
+    }
+
+    /// Whether an impulse moves it.
+    pub(crate) fn can_be_thrown(&self) -> bool {
+        self.is_loose() && !self.obeys(AXIS_LOCKS | PhysicsFlags::CONSTANT_VELOCITY)
+    }
+
+    /// Adds the spin that an impulse at a point gives a solid sphere, if it can be thrown.
+    pub(crate) fn twist(&mut self, point: Vec3, impulse: Vec3) {
+        const SHIP_SHARE: f32 = 0.12;
+        let share = if self.object_type() == ObjectType::PLAYER { SHIP_SHARE } else { 1.0 };
+        let moment = 0.4 * self.physics.mass * self.radius * self.radius;
+        let twist = self.orientation().transpose() * (point - self.position()).cross(impulse);
+        let spin = twist / moment * UNITS_PER_RADIAN;
+        if self.can_be_thrown() && spin.is_finite() {
+            self.spin += spin * share;
+        }
     }
 
     /// Adds momentum, if it is loose.

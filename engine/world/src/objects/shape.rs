@@ -12,7 +12,7 @@ use glam::{Affine3A, Vec3};
 use super::{Object, Pose, defaults};
 use crate::World;
 use crate::angles::looking;
-use crate::space::mesh::{Mesh, Piece, Reach, is_sane};
+use crate::space::mesh::{Mesh, Piece, Reach, Sides, is_sane};
 
 const MOST_FEET: usize = 16;
 /// The sphere around all of a model's frames is measured at this many, evenly spread.
@@ -79,7 +79,12 @@ impl Shape {
     }
 
     /// The first contact with the model, whose submodels `parts` places in the world.
-    fn hit(&self, sweep: &Sweep, parts: impl Iterator<Item = Affine3A>) -> Option<Hit> {
+    fn hit(
+        &self,
+        sweep: &Sweep,
+        sides: Sides,
+        parts: impl Iterator<Item = Affine3A>,
+    ) -> Option<Hit> {
         let build = || (0..self.model.submodels.len()).map(|index| self.mesh(index)).collect();
         let mut nearest: Option<Hit> = None;
         for (mesh, part) in self.meshes.get_or_init(build).iter().zip(parts) {
@@ -87,7 +92,8 @@ impl Shape {
                 .map(|point| part.matrix3.transpose() * (point - Vec3::from(part.translation)));
             let local = Sweep { start, end, radius: sweep.radius };
             mesh.near(&Reach::new(&local), |piece| {
-                if let Some(hit) = piece.hit(&local)
+                let behind = || (sides == Sides::Both).then(|| piece.hit_from_behind(&local))?;
+                if let Some(hit) = piece.hit(&local).or_else(behind)
                     && nearest.is_none_or(|other| hit.fraction < other.fraction)
                 {
                     let normal = part.transform_vector3(hit.normal);
@@ -99,7 +105,7 @@ impl Shape {
     }
 }
 
-fn hit_sphere(sweep: &Sweep, object: &Object) -> Option<Hit> {
+pub(crate) fn hit_sphere(sweep: &Sweep, object: &Object) -> Option<Hit> {
     let both = Sweep { radius: sweep.radius + object.radius, ..*sweep };
     let hit = both.against_point(object.position())?;
     Some(Hit { point: hit.point + hit.normal * object.radius, ..hit })
@@ -108,19 +114,20 @@ fn hit_sphere(sweep: &Sweep, object: &Object) -> Option<Hit> {
 impl World {
     /// The first contact of a sweep with an object. Ships and powerups count as spheres.
     pub(crate) fn hit_object(&self, sweep: &Sweep, object: &Object) -> Option<Hit> {
-        match object.object_type() {
-            ObjectType::POWERUP | ObjectType::PLAYER => hit_sphere(sweep, object),
-            _ => self.hit_model(sweep, object),
-        }
+        if object.is_round() { hit_sphere(sweep, object) } else { self.hit_model(sweep, object) }
     }
 
     /// The first contact of a sweep with an object's model, or with its sphere if it has none.
     pub(crate) fn hit_model(&self, sweep: &Sweep, object: &Object) -> Option<Hit> {
+        self.hit_sides(sweep, object, Sides::Front)
+    }
+
+    pub(crate) fn hit_sides(&self, sweep: &Sweep, object: &Object, sides: Sides) -> Option<Hit> {
         match &object.kind.shape {
             Some(shape) => {
                 let Pose { position, orientation } = object.pose;
                 let to_world = Affine3A::from_mat3_translation(orientation, position);
-                shape.hit(sweep, self.parts(object).into_iter().map(|part| to_world * part))
+                shape.hit(sweep, sides, self.parts(object).into_iter().map(|part| to_world * part))
             }
             None if object.object_type() == ObjectType::DOOR => None,
             None => hit_sphere(sweep, object),

@@ -6,7 +6,7 @@ use adit_level::{Bounds, Handle, Location, ObjectType};
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
-use super::index::{Index, SlotSet};
+use super::index::{Index, Lent};
 use super::{Object, Pose};
 use crate::angles::tidy;
 use crate::space::mesh::is_sane;
@@ -30,17 +30,6 @@ pub(crate) struct Store {
     slots: Vec<Slot>,
     #[serde(skip)]
     index: Index,
-    #[serde(skip)]
-    lent: Lent,
-}
-
-/// What has been lent out for changing since the index last saw it. Searches look there too, so
-/// nothing that moves or resizes an object needs to say so.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-enum Lent {
-    Slot(usize),
-    #[default]
-    All,
 }
 
 impl Store {
@@ -48,6 +37,7 @@ impl Store {
         self.at(handle.slot()).filter(|object| object.handle == handle)
     }
 
+    #[inline]
     pub(crate) fn get_mut(&mut self, handle: Handle) -> Option<&mut Object> {
         self.lend(handle.slot());
         let object = self.slots.get_mut(handle.slot())?.object.as_deref_mut();
@@ -56,23 +46,23 @@ impl Store {
 
     #[inline]
     fn lend(&mut self, slot: usize) {
-        let returned = match std::mem::replace(&mut self.lent, Lent::Slot(slot)) {
-            Lent::Slot(last) if last == slot => return,
-            Lent::Slot(last) => last..last + 1,
-            Lent::All => 0..self.slots.len(),
-        };
-        for slot in returned {
-            self.index.file(slot, self.slots.get(slot).and_then(|slot| slot.object.as_deref()));
+        match std::mem::replace(&mut self.index.lent, Lent::Slot(slot)) {
+            Lent::Slot(last) if last == slot => {}
+            Lent::Slot(last) => self.file(last),
+            Lent::All => (0..self.slots.len()).for_each(|slot| self.file(slot)),
         }
     }
 
-    /// The objects in some slots that the index names, and those that it may be wrong about.
-    fn among(&self, mut slots: SlotSet) -> impl Iterator<Item = &Object> {
-        match self.lent {
-            Lent::Slot(slot) => slots.set(slot, true),
-            Lent::All => slots = SlotSet::ALL,
+    fn file(&mut self, slot: usize) {
+        if let Some(held) = self.slots.get(slot) {
+            self.index.file(slot, held.object.as_deref());
         }
-        slots.into_iter().filter_map(|slot| self.at(slot))
+    }
+
+    #[inline]
+    fn within(&self, bounds: Bounds, or_faint: bool) -> impl Iterator<Item = &Object> {
+        let near = self.index.within(bounds, or_faint).filter_map(|slot| self.at(slot));
+        near.filter(move |it| bounds.overlaps(it.bounds()) && (or_faint || !it.is_faint()))
     }
 
     pub(crate) fn at(&self, slot: usize) -> Option<&Object> {
@@ -88,7 +78,7 @@ impl Store {
     }
 
     pub(crate) fn iter_mut(&mut self) -> impl Iterator<Item = &mut Object> {
-        self.lent = Lent::All;
+        self.index.lent = Lent::All;
         self.slots.iter_mut().filter_map(|slot| slot.object.as_deref_mut())
     }
 
@@ -147,8 +137,17 @@ impl World {
 
     /// The objects whose spheres may reach into a box, in slot order. It looks only nearby.
     pub fn objects_within(&self, bounds: Bounds) -> impl Iterator<Item = &Object> {
-        let near = self.objects.among(self.objects.index.within(bounds));
-        near.filter(move |object| bounds.overlaps(object.bounds()))
+        self.objects.within(bounds, true)
+    }
+
+    /// The same, without the shots that nothing runs into unless `or_faint`.
+    #[inline]
+    pub(crate) fn objects_to_meet(
+        &self,
+        bounds: Bounds,
+        or_faint: bool,
+    ) -> impl Iterator<Item = &Object> {
+        self.objects.within(bounds, or_faint)
     }
 
     /// The objects whose spheres come within `reach` of a point, in slot order.
@@ -159,7 +158,7 @@ impl World {
 
     /// The objects whose centres are in a room, or outdoors for `None`, in slot order.
     pub fn objects_in(&self, room: Option<usize>) -> impl Iterator<Item = &Object> {
-        let there = self.objects.among(self.objects.index.in_area(room));
+        let there = self.objects.index.in_area(room).filter_map(|slot| self.objects.at(slot));
         there.filter(move |object| object.location.room() == room)
     }
 
@@ -221,9 +220,11 @@ impl World {
         let Some((pose, location)) = self.checked_place(pose, location) else { return false };
         let Some(object) = self.object_mut(handle) else { return false };
         let before = object.location;
+        if (object.position(), before) != (pose.position, location) {
+            object.ai.forget_way();
+        }
         (object.pose, object.location, object.previous) = (pose, location, (pose, location));
         (object.jumps, object.resting_under) = (object.jumps.wrapping_add(1), None);
-        object.ai.forget_way();
         if handle == self.player.ship {
             self.player.roll = 0.0;
             if before.room() != location.room() {

@@ -6,7 +6,7 @@
 use std::cmp::Reverse;
 use std::collections::{BinaryHeap, HashSet};
 
-use adit_level::{Handle, Location, ObjectType};
+use adit_level::{Handle, Location};
 use glam::{IVec3, Vec3};
 
 use crate::space::Area;
@@ -54,8 +54,7 @@ impl World {
         let girth = self.object(leg.traveller).map_or(0.0, |object| object.radius).max(leg.radius);
         let contact = self
             .trace(&probe, girth, |object| {
-                object.object_type().is_generic()
-                    && object.object_type() != ObjectType::POWERUP
+                object.is_body()
                     && self.attachment_root(object.handle) != leg.traveller
                     && Some(object.handle) != leg.sought
             })

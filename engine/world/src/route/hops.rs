@@ -176,12 +176,13 @@ impl World {
             return stored;
         }
         let is_outdoors = from.room().is_none() && to.room().is_none();
-        let searched = self.search(from, to, is_roomy).or_else(|| self.search(from, to, is_open));
+        let searched =
+            self.search_hops(from, to, is_roomy).or_else(|| self.search_hops(from, to, is_open));
         searched.or(stored).or(is_outdoors.then(Vec::new))
     }
 
     /// Dijkstra's search, backwards from the goal, so that every room on the way agrees on it.
-    fn search(
+    fn search_hops(
         &self,
         from: Location,
         to: Location,

@@ -15,7 +15,7 @@ pub use hops::boa_textures;
 pub(crate) use hops::table;
 pub use marker::RouteMarker;
 
-use crate::motion::SHIP_WALL_SHARE;
+use crate::objects::class::SHIP_WALL_SHARE;
 use crate::space::cell_under;
 use crate::{Object, World};
 

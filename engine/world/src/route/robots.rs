@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::collections::{BTreeMap, BinaryHeap};
 
 use adit_boa::{Exit, Place};
-use adit_level::{DoorFlags, Handle, Location, NavigationNode, ObjectType, PortalFlags};
+use adit_level::{DoorFlags, Handle, Location, NavigationNode, PortalFlags};
 use glam::Vec3;
 
 use super::Spot;
@@ -92,14 +92,9 @@ impl World {
     }
 
     fn fits_straight(&self, object: &Object, to: Vec3, sought: Option<Handle>) -> bool {
-        let ray = Probe::ray(object.position(), object.location, to);
         let radius = (object.radius - 0.1).clamp(0.0, crate::objects::kind::LARGEST_RADIUS);
-        let probe = Probe { radius, flags: ProbeFlags::OBJECTS, ..ray };
-        let stops = |other: &Object| {
-            other.object_type() != ObjectType::POWERUP
-                && Some(other.handle) != sought
-                && self.attachment_root(other.handle) != self.attachment_root(object.handle)
-        };
+        let probe = Probe { radius, ..Probe::line(object, to) };
+        let stops = |it: &Object| Some(it.handle) != sought && !self.are_joined(object, it);
         self.trace(&probe, radius, stops).contact.is_none()
     }
 

@@ -1,5 +1,6 @@
 //! The pilot's death, from the last of the shields to the next ship.
 
+use adit_bytes::text::same;
 use adit_formats::table::{PhysicsFlags, WeaponFlags};
 use adit_level::{Location, ObjectType};
 use glam::{Mat3, Vec3};
@@ -71,10 +72,8 @@ impl World {
         };
         let (handle, camera) = (ship.handle, ship.position());
         self.player.doom = Some(Doom { seconds: 0.0, fuse: Some(fuse), sheds_parts, camera });
-        self.let_go();
-        (0..2).for_each(|trigger| _ = self.quiet_trigger(trigger));
+        self.drop_controls();
         self.silence_engine();
-        (self.player.arms.zoom, self.player.arms.since_lock) = ((0.0, 0.0), None);
         let ship = self.ship_mut();
         (ship.spin, ship.shields) = (Vec3::splat(HALF_TURN), ship.shields.min(-1.0));
         ship.physics.flags.set(PhysicsFlags::GRAVITY, falls);
@@ -135,7 +134,7 @@ impl World {
             to_ship: 0.0,
             to_others: Damage { attacker: Some(handle), ..harm },
             impulse: 6.0 * radius,
-            reached: vec![handle],
+            reached: [handle].into(),
         });
         self.player.doom.iter_mut().for_each(|doom| doom.fuse = None);
         self.drop_belongings();
@@ -158,7 +157,7 @@ impl World {
         let kinds = self.player.countermeasures().to_vec();
         let is_dropped = |_: &_| kinds.len() == 1 || self.random.bool();
         for kind in kinds.iter().filter(is_dropped).take(3).collect::<Vec<_>>() {
-            let known = COUNTERMEASURES.iter().find(|c| c.1.eq_ignore_ascii_case(&kind.weapon));
+            let known = COUNTERMEASURES.iter().find(|c| same(c.1, &kind.weapon));
             if let Some(&(powerup, _, _, count)) = known {
                 (0..kind.count.div_ceil(count).min(2)).for_each(|_| _ = self.spill(powerup, None));
             }
@@ -173,9 +172,14 @@ impl World {
         let ship = self.ship();
         let (pose, parent) = (Pose::new(ship.position(), Mat3::IDENTITY), Some(ship.handle));
         let dropped = self.create(ObjectType::POWERUP, name, pose, ship.location, parent)?;
-        let velocity = Vec3::from([(); 3].map(|()| 2.0 * self.random() - 1.0)) * FASTEST_DROP;
+        self.object_mut(dropped)?.ammo = ammo;
+        self.throw_out(dropped)
+    }
+
+    pub(super) fn throw_out(&mut self, dropped: adit_level::Handle) -> Option<()> {
+        let (velocity, ship) = (self.scatter(FASTEST_DROP), self.player.ship);
         let object = self.object_mut(dropped)?;
-        object.ammo = ammo;
+        object.parent = Some(ship);
         if object.movement != Movement::None {
             object.velocity = velocity;
         }

@@ -37,6 +37,7 @@ impl World {
         let air = if ship.location.room().is_none() { OUTDOOR_THRUST } else { 1.0 };
         let power = ship.physics.full_thrust * air * self.player.movement_factor * ship.slowing;
         let thrust = ship.orientation() * input * power;
+        self.player.thrust = thrust;
         self.wiggle(thrust.length() >= 0.1);
         self.turn(controls.turn());
         self.slide(self.player.ship, thrust);
@@ -106,7 +107,7 @@ impl World {
         let now = self.steps as f64;
         let shift = (size * (wave(now) - wave(now - 1.0))).clamp(-1.0, 1.0);
         let to = ship.position() + ship.orientation().y_axis * shift;
-        let trace = self.trace_object(ship, to, &[], 0.0);
+        let trace = self.trace_object(ship, to, &mut Default::default(), 0.0);
         if trace.contact.is_none() {
             let mut triggers = Vec::new();
             self.advance(self.player.ship, to, &trace.areas, &mut triggers);

@@ -1,5 +1,6 @@
 //! What the pilot carries, and keys.
 
+use adit_bytes::text::same;
 use adit_formats::table::GenericFlags;
 use adit_level::{Handle, ObjectType};
 use serde::{Deserialize, Serialize};
@@ -41,7 +42,7 @@ pub struct Item {
 impl Item {
     fn new(kind: &Kind, object: Option<Handle>, droppable: bool) -> Self {
         let icon = kind.generic().map(|page| page.icon.as_str()).filter(|icon| !icon.is_empty());
-        let is = |name: &str| kind.name.eq_ignore_ascii_case(name);
+        let is = |name: &str| same(&kind.name, name);
         let is_passive = is(QUAD_LASER) || is(AFTERBURNER_COOLER);
         Self {
             label: icon.unwrap_or(&kind.name).into(),
@@ -244,12 +245,17 @@ impl World {
     }
 
     pub(super) fn drop_inventory(&mut self) {
+        const MOST_SPILLED: u32 = 100;
         let items = &mut self.player.inventory.items;
         let dropped: Vec<Item> = items.extract_if(.., |item| item.droppable).collect();
         for item in dropped {
             match item.object {
-                Some(handle) => self.put_down(handle, false),
-                None => _ = self.spill(&item.kind_name, None),
+                Some(handle) => {
+                    self.put_down(handle, false);
+                    self.throw_out(handle);
+                }
+                None => (0..item.count.min(MOST_SPILLED))
+                    .for_each(|_| _ = self.spill(&item.kind_name, None)),
             }
         }
     }

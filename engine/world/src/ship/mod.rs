@@ -93,6 +93,9 @@ pub struct Player {
     pub(crate) inventory: Inventory,
     /// The controls of the latest step, as limited.
     pub(crate) controls: Controls,
+    /// The force of its engines in the latest step.
+    #[serde(default)]
+    pub(crate) thrust: glam::Vec3,
     /// The part of the ship's bank that comes from turning.
     pub(crate) roll: f32,
     /// Whether the ship is caught between surfaces.
@@ -145,6 +148,7 @@ impl Player {
             ship,
             inventory: Inventory::default(),
             controls: Controls::default(),
+            thrust: glam::Vec3::ZERO,
             roll: 0.0,
             is_wedged: false,
             next_thud: 0.0,
@@ -280,13 +284,25 @@ impl World {
         }
     }
 
+    /// Lets go of all that the pilot holds, without firing it.
+    pub(crate) fn drop_controls(&mut self) {
+        (0..2).for_each(|trigger| _ = self.quiet_trigger(trigger));
+        self.let_go();
+        let player = &mut self.player;
+        (player.arms.zoom, player.arms.since_lock) = ((0.0, 0.0), None);
+        (player.controls, player.thrust) = Default::default();
+    }
+
     pub(crate) fn step_ship(&mut self, controls: &Controls) {
         if !self.player.is_alive() {
             self.player.controls = Controls::default();
             self.step_doom(controls);
             return;
         }
-        let controls = controls.limited(self.player.allowed);
+        let is_disabled =
+            self.cut_scene().is_some_and(|(scene, age)| scene.covers(scene.disabled, age));
+        let controls =
+            if is_disabled { Controls::default() } else { controls.limited(self.player.allowed) };
         let before = std::mem::replace(&mut self.player.controls, controls);
         if controls.headlight && !before.headlight && self.player.has_headlight {
             self.player.headlight ^= true;

@@ -1,7 +1,8 @@
 //! What powerups give. The name of a powerup's page says which it is.
 
+use adit_bytes::text::same;
 use adit_formats::table::named;
-use adit_level::{Handle, ObjectType};
+use adit_level::Handle;
 
 use super::MOST;
 use super::countermeasures::COUNTERMEASURES;
@@ -87,7 +88,7 @@ pub(super) fn powerup_for(slot: usize, is_pack: bool) -> Option<&'static str> {
 impl World {
     /// Whether the pilot has the weapon that a kind of powerup gives.
     pub(crate) fn holds_weapon_in(&self, powerup: &str) -> bool {
-        let gift = POWERUPS.iter().find(|(name, ..)| name.eq_ignore_ascii_case(powerup));
+        let gift = POWERUPS.iter().find(|(name, ..)| same(name, powerup));
         matches!(gift, Some((.., Gift::Weapon(slot, _))) if self.player.weapons >> slot & 1 != 0)
     }
 
@@ -95,13 +96,13 @@ impl World {
     /// an unknown name is left for the level's script. Says whether it was taken.
     pub fn take_powerup(&mut self, powerup: Handle, toucher: Handle) -> bool {
         let is_wanted = toucher == self.player.ship && self.player.is_alive();
-        let object = self.object(powerup).filter(|object| {
-            is_wanted && object.object_type() == ObjectType::POWERUP && object.is_present()
-        });
+        let object = self
+            .object(powerup)
+            .filter(|object| is_wanted && object.is_pickup() && object.is_present());
         let Some((kind, own)) = object.map(|object| (object.kind.clone(), object.ammo)) else {
             return false;
         };
-        let entry = POWERUPS.iter().find(|(name, ..)| name.eq_ignore_ascii_case(&kind.name));
+        let entry = POWERUPS.iter().find(|(name, ..)| same(name, &kind.name));
         let Some(&(name, title, gift)) = entry else { return false };
         let count = own.or(kind.generic().and_then(|page| page.ammo).map(f32::from));
         match self.receive(name, title, gift, count) {

@@ -6,6 +6,7 @@ mod hearing;
 mod loops;
 pub(crate) mod names;
 
+use adit_bytes::text::same;
 use adit_formats::table::{SoundFlags, SoundPage, named};
 use adit_level::{Handle, Location};
 use adit_scene::Name;
@@ -62,7 +63,7 @@ impl World {
     /// Describes a sound without starting it, for [`Self::hear`]. The names that mean "no sound"
     /// give `None`.
     pub fn sound(&self, name: &str, source: SoundSource, volume: f32) -> Option<Sound> {
-        let name = named(name).filter(|name| !name.eq_ignore_ascii_case("Default"))?;
+        let name = named(name).filter(|name| !same(name, "Default"))?;
         let standard = SoundPage::default();
         let page = self.data().sound_page(name).unwrap_or(&standard);
         Some(Sound {

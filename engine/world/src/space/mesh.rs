@@ -9,10 +9,20 @@ const TOLERANCE: f32 = 0.01;
 /// Beyond this, coordinates are damage, and their products would overflow.
 pub(crate) const FARTHEST: f32 = 1e6;
 
+/// Which sides of a face stop a sweep.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Sides {
+    Front,
+    Both,
+}
+
 /// A flat, convex part of a face.
 #[derive(Clone, Debug)]
 pub(crate) struct Piece {
-    pub(crate) corners: Box<[Vec3]>,
+    /// The corners, and then for the edge from each the unit vector that points inside, or zero.
+    outline: Box<[Vec3]>,
+    /// The first corner, at hand.
+    origin: Vec3,
     pub(crate) normal: Vec3,
     pub(crate) face: usize,
     pub(crate) bounds: Bounds,
@@ -21,7 +31,36 @@ pub(crate) struct Piece {
 impl Piece {
     fn new(corners: &[Vec3], normal: Vec3, face: usize) -> Self {
         let bounds = Bounds::around(corners.iter().copied());
-        Self { corners: corners.into(), normal, face, bounds }
+        let ends = corners.iter().zip(corners[1..].iter().chain(corners));
+        let inward = ends.map(|(&a, &b)| normal.cross(b - a).normalize_or_zero());
+        let outline = corners.iter().copied().chain(inward).collect();
+        Self { outline, origin: corners[0], normal, face, bounds }
+    }
+
+    pub(crate) fn corners(&self) -> &[Vec3] {
+        &self.outline[..self.outline.len() / 2]
+    }
+
+    /// A point of each edge, and the unit vector that points inside from there.
+    #[inline]
+    fn edges(&self) -> impl Iterator<Item = (Vec3, Vec3)> {
+        let (corners, inward) = self.outline.split_at(self.outline.len() / 2);
+        corners.iter().copied().zip(inward.iter().copied())
+    }
+
+    /// A quick test that passes every sweep which touches it, from either side.
+    #[inline]
+    pub(crate) fn may_touch(&self, sweep: &Sweep) -> bool {
+        const ROUNDING: f32 = 0.02;
+        let (before, after) = (self.height(sweep.start), self.height(sweep.end));
+        let height = if before * after > 0.0 { before.abs().min(after.abs()) } else { 0.0 };
+        // The square of the radius of the widest circle that the sphere cuts from the plane.
+        let spread = (sweep.radius + ROUNDING).powi(2) - height * height;
+        let stays_outside = |(corner, inward): (Vec3, Vec3)| {
+            let depths = [sweep.start, sweep.end].map(|at| inward.dot(at - corner));
+            depths.iter().all(|&depth| depth < 0.0 && depth * depth > spread)
+        };
+        spread >= 0.0 && !self.edges().any(stays_outside)
     }
 
     /// The pieces of a polygon. One without area, or with wild coordinates, has none.
@@ -47,36 +86,52 @@ impl Piece {
         triangles.into_iter().filter_map(piece).collect()
     }
 
+    #[inline]
     pub(crate) fn hit(&self, sweep: &Sweep) -> Option<Hit> {
-        sweep.against_polygon(&self.corners, self.normal)
+        let (height, descent) =
+            (self.height(sweep.start), (sweep.start - sweep.end).dot(self.normal));
+        let reaches_plane = (descent > 0.0) & (height >= 0.0) & (height - descent <= sweep.radius);
+        (reaches_plane && self.may_touch(sweep))
+            .then(|| sweep.against_polygon(self.corners(), self.normal))?
+    }
+
+    /// The first contact with its back.
+    pub(crate) fn hit_from_behind(&self, sweep: &Sweep) -> Option<Hit> {
+        let corners: Vec<Vec3> = self.corners().iter().rev().copied().collect();
+        sweep.against_polygon(&corners, -self.normal)
     }
 
     /// Its area, along its normal.
     pub(crate) fn area_vector(&self) -> Vec3 {
-        area_vector(&self.corners) / 2.0
+        area_vector(self.corners()) / 2.0
     }
 
     /// The share of the view from a point that it fills. Negative from behind.
     pub(crate) fn share_of_view(&self, point: Vec3) -> f32 {
         let ray = |corner: Vec3| (corner - point).normalize_or_zero();
         let half_angle = |pair: &[Vec3]| {
-            let [a, b, c] = [self.corners[0], pair[0], pair[1]].map(ray);
+            let [a, b, c] = [self.origin, pair[0], pair[1]].map(ray);
             libm::atan2f(a.dot(c.cross(b)), 1.0 + a.dot(b) + b.dot(c) + c.dot(a))
         };
-        self.corners[1..].windows(2).map(half_angle).sum::<f32>() / std::f32::consts::TAU
+        self.corners()[1..].windows(2).map(half_angle).sum::<f32>() / std::f32::consts::TAU
     }
 
     /// How far a point is in front of the piece's plane.
+    #[inline]
     pub(crate) fn height(&self, point: Vec3) -> f32 {
-        (point - self.corners[0]).dot(self.normal)
+        (point - self.origin).dot(self.normal)
     }
 
     /// How far a point is inside the outline, seen along the normal. Negative outside.
     pub(crate) fn inset(&self, point: Vec3) -> f32 {
-        let ends = self.corners.iter().zip(self.corners.iter().cycle().skip(1));
-        let depths = ends
-            .filter_map(|(&a, &b)| Some(self.normal.cross(b - a).try_normalize()?.dot(point - a)));
-        depths.fold(f32::INFINITY, f32::min)
+        let edges = self.edges().filter(|&(_, inward)| inward != Vec3::ZERO);
+        edges.map(|(corner, inward)| inward.dot(point - corner)).fold(f32::INFINITY, f32::min)
+    }
+
+    /// Whether a point is inside the outline, seen along the normal.
+    #[inline]
+    pub(crate) fn is_under(&self, point: Vec3) -> bool {
+        self.edges().all(|(corner, inward)| inward.dot(point - corner) >= 0.0)
     }
 }
 
@@ -117,10 +172,16 @@ impl Reach {
     /// Covers the rounding of the box test, so that rays find faces that lie in a box's side.
     const SLACK: f32 = 0.25;
 
+    #[inline]
+    pub(crate) fn bounds_of(sweep: &Sweep) -> Bounds {
+        sweep.bounds().grown(Self::SLACK)
+    }
+
+    #[inline]
     pub(crate) fn new(sweep: &Sweep) -> Self {
         let step = sweep.end - sweep.start;
         let inverse = step.recip().clamp(Vec3::splat(-1e20), Vec3::splat(1e20));
-        let bounds = sweep.bounds().grown(Self::SLACK);
+        let bounds = Self::bounds_of(sweep);
         Self { bounds, start: sweep.start, step, inverse, radius: sweep.radius + Self::SLACK }
     }
 
@@ -166,9 +227,14 @@ impl Mesh {
 
     /// Visits every piece that the sweep may touch.
     pub(crate) fn near(&self, reach: &Reach, mut visit: impl FnMut(&Piece)) {
+        self.indices_near(reach, |index| visit(&self.pieces[index]));
+    }
+
+    /// The same by index. Two pieces come in the same order for any sweep.
+    pub(crate) fn indices_near(&self, reach: &Reach, mut visit: impl FnMut(usize)) {
         if reach.bounds.overlaps(self.bounds) {
             self.tree.along(reach.start, reach.step, reach.radius, 0.0..1.0, |index| {
-                visit(&self.pieces[index]);
+                visit(index);
                 1.0
             });
         }

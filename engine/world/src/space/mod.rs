@@ -8,13 +8,16 @@
 pub(crate) mod mesh;
 mod outdoors;
 mod tracking;
+mod vicinity;
 
 use adit_level::sweep::{Hit, Sweep};
 use adit_level::{Bounds, FaceFlags, Handle, Level, Location, Room};
 use glam::Vec3;
+use smallvec::{SmallVec, smallvec};
 
 use mesh::{Mesh, Piece, Reach};
 pub(crate) use outdoors::cell_under;
+pub(crate) use vicinity::Vicinity;
 
 /// The area of the smallest hole in a shell that matters.
 const SMALLEST_HOLE: f32 = 50.0;
@@ -73,6 +76,7 @@ impl Contact {
 
 /// A room by number, or `None` for the outdoors.
 pub(crate) type Area = Option<usize>;
+pub(crate) type Areas = SmallVec<[Area; 3]>;
 
 /// One side of a portal.
 #[derive(Debug)]
@@ -147,15 +151,16 @@ impl Space {
         sweep: &Sweep,
         from: Location,
         is_open: impl Fn(usize, usize) -> bool,
-    ) -> Vec<Area> {
-        let reach = Reach::new(sweep);
-        let mut areas = vec![from.room()];
+    ) -> Areas {
+        let bounds = Reach::bounds_of(sweep);
+        let mut areas: Areas = smallvec![from.room()];
         let mut next = 0;
         while let Some(&area) = areas.get(next) {
             next += 1;
             for opening in self.openings(area) {
-                if reach.meets(opening.bounds)
+                if bounds.overlaps(opening.bounds)
                     && !areas.contains(&opening.beyond)
+                    && Reach::new(sweep).meets(opening.bounds)
                     && is_open(opening.room, opening.face)
                 {
                     areas.push(opening.beyond);
@@ -165,27 +170,49 @@ impl Space {
         areas
     }
 
+    /// The rooms whose faces are in some areas.
+    #[inline]
+    fn rooms_of<'a>(&'a self, areas: &'a [Area]) -> impl Iterator<Item = usize> {
+        let buildings = if areas.contains(&None) { &self.buildings[..] } else { &[] };
+        areas.iter().flatten().chain(buildings).copied()
+    }
+
     /// The first face in `areas` that the sweep touches and that `stops` it, given the room, the
     /// face and the point touched.
     pub(crate) fn first_face(
         &self,
         sweep: &Sweep,
         areas: &[Area],
+        vicinity: Option<&Vicinity>,
         stops: impl Fn(usize, usize, Vec3) -> bool,
     ) -> Option<Contact> {
-        let reach = Reach::new(sweep);
-        let buildings = if areas.contains(&None) { &self.buildings[..] } else { &[] };
+        let mut nearest: Option<Contact> = None;
+        self.visit_near(sweep, self.rooms_of(areas), vicinity, |room, piece| {
+            if let Some(hit) = piece.hit(sweep)
+                && nearest.is_none_or(|other| hit.fraction <= other.fraction)
+                && stops(room, piece.face, hit.point)
+            {
+                let surface = Surface::Face { room, face: piece.face };
+                Contact::new(hit, surface).keep_if_sooner(&mut nearest);
+            }
+        });
+        nearest
+    }
+
+    /// The first face in `areas` that the sweep touches from behind and that `stops` it.
+    pub(crate) fn first_back(
+        &self,
+        sweep: &Sweep,
+        areas: &[Area],
+        stops: impl Fn(usize, usize) -> bool,
+    ) -> Option<Contact> {
         let mut nearest = None;
-        for &room in areas.iter().flatten().chain(buildings) {
-            let Some(shape) = self.rooms.get(room) else { continue };
-            shape.mesh.near(&reach, |piece| {
-                if let Some(hit) = piece.hit(sweep).filter(|hit| stops(room, piece.face, hit.point))
-                {
-                    let surface = Surface::Face { room, face: piece.face };
-                    Contact::new(hit, surface).keep_if_sooner(&mut nearest);
-                }
-            });
-        }
+        self.visit_near(sweep, self.rooms_of(areas), None, |room, piece| {
+            if let Some(hit) = piece.hit_from_behind(sweep).filter(|_| stops(room, piece.face)) {
+                Contact::new(hit, Surface::Face { room, face: piece.face })
+                    .keep_if_sooner(&mut nearest);
+            }
+        });
         nearest
     }
 
@@ -195,27 +222,22 @@ impl Space {
         point: Vec3,
         reach: f32,
         location: Location,
-        mut visit: impl FnMut(usize, &Piece),
+        vicinity: &Vicinity,
+        visit: impl FnMut(usize, &Piece),
     ) {
         let sweep = Sweep { start: point, end: point, radius: reach };
-        let (areas, reach) = (self.areas(&sweep, location, |_, _| true), Reach::new(&sweep));
-        let buildings = if areas.contains(&None) { &self.buildings[..] } else { &[] };
-        for &room in areas.iter().flatten().chain(buildings) {
-            if let Some(shape) = self.rooms.get(room) {
-                shape.mesh.near(&reach, |piece| visit(room, piece));
-            }
-        }
+        let areas = self.areas(&sweep, location, |_, _| true);
+        self.visit_near(&sweep, self.rooms_of(&areas), Some(vicinity), visit);
     }
 
     /// The room and face of each floating trigger in `areas` that a point crosses from the front.
     pub(crate) fn tripped(&self, from: Vec3, to: Vec3, areas: &[Area]) -> Vec<(usize, usize)> {
-        let buildings = if areas.contains(&None) { &self.buildings[..] } else { &[] };
         let mut faces = Vec::new();
-        for &room in areas.iter().flatten().chain(buildings) {
+        for room in self.rooms_of(areas) {
             for piece in self.rooms.get(room).iter().flat_map(|shape| &shape.tripwires) {
                 let (before, after) = (piece.height(from), piece.height(to));
                 let crosses = before >= 0.0 && after < 0.0;
-                if crosses && piece.inset(from.lerp(to, before / (before - after))) >= 0.0 {
+                if crosses && piece.is_under(from.lerp(to, before / (before - after))) {
                     faces.push((room, piece.face));
                 }
             }

@@ -1,7 +1,7 @@
 //! Which room a moving point is in.
 
 use adit_level::sweep::Sweep;
-use adit_level::{Level, Location, terrain};
+use adit_level::{Bounds, Level, Location, terrain};
 use glam::Vec3;
 
 use super::mesh::{Piece, Reach};
@@ -20,7 +20,9 @@ const PROBES: [Vec3; 3] = [
 impl Space {
     /// Where a point is after moving in a straight line, going by the portals that it crosses.
     pub(crate) fn follow(&self, from: Vec3, location: Location, to: Vec3) -> Location {
-        let last = self.crossings(from, location, to).last();
+        let bounds = Reach::bounds_of(&Sweep { start: from, end: to, radius: 0.0 });
+        let may_cross = self.openings(location.room()).iter().any(|it| bounds.overlaps(it.bounds));
+        let last = may_cross.then(|| self.crossings(from, location, to).last()).flatten();
         located(last.map_or(location.room(), |opening| opening.beyond), to)
     }
 
@@ -55,9 +57,24 @@ impl Space {
 
     /// Checks the outcome of [`Self::follow`] against the shapes of the `areas` that the move
     /// touched. This mends what crossings cannot see: moves along a seam or past a portal's rim.
-    pub(crate) fn confirm(&self, point: Vec3, location: Location, areas: &[Area]) -> Location {
+    pub(crate) fn confirm(
+        &self,
+        from: Vec3,
+        point: Vec3,
+        location: Location,
+        areas: &[Area],
+    ) -> Location {
+        /// A move that ends further than this from every portal, and is shorter, has met none.
+        const DOUBT: f32 = 2.0;
+        let was_sure = from.distance_squared(point) < DOUBT * DOUBT / 4.0;
         let holds = |&room: &usize| self.contains(room, point);
-        if areas == [location.room()] || location.room().as_ref().is_some_and(holds) {
+        let by_point = Bounds { min: point, max: point }.grown(DOUBT);
+        let is_in_doubt =
+            || self.openings(location.room()).iter().any(|it| by_point.overlaps(it.bounds));
+        if areas == [location.room()]
+            || was_sure && !is_in_doubt()
+            || location.room().as_ref().is_some_and(holds)
+        {
             return location;
         }
         let is_past_exit = |opening: &Opening| {
@@ -89,7 +106,7 @@ impl Space {
                 let distance = -piece.height(point) / direction.dot(piece.normal);
                 if (0.0..nearest.0).contains(&distance)
                     && shape.is_shell[piece.face]
-                    && piece.inset(point + direction * distance) >= 0.0
+                    && piece.is_under(point + direction * distance)
                 {
                     nearest = (distance, direction.dot(piece.normal) < 0.0);
                 }

@@ -1,5 +1,7 @@
 //! Blasts, and the gravity fields that end in one.
 
+use std::collections::BTreeSet;
+
 use adit_formats::table::{PhysicsFlags, WeaponFlags, WeaponPage};
 use adit_level::{Handle, Location, ObjectType};
 use glam::Vec3;
@@ -10,6 +12,8 @@ use crate::{Damage, DamageKind, Object, Probe, STEP_SECONDS, World};
 
 /// The most blasts that spread at once. Further ones are over in one step.
 const MOST_SPREADING: usize = 256;
+/// The most shots that blasts push in one step.
+const MOST_PUSHED: usize = 1000;
 const MOST_FIELDS: usize = 32;
 const FIELD_PULL: f32 = 30.0;
 /// A field pulls what has a mass above 1 harder, by this for each unit of it.
@@ -29,7 +33,7 @@ pub(crate) struct Blast {
     pub(crate) to_ship: f32,
     pub(crate) to_others: Damage,
     pub(crate) impulse: f32,
-    pub(crate) reached: Vec<Handle>,
+    pub(crate) reached: BTreeSet<Handle>,
 }
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
@@ -53,21 +57,40 @@ impl World {
     /// Blasts wait for this, so that a chain of explosions does not nest.
     pub(crate) fn step_blasts(&mut self) {
         self.step_gravity_fields();
+        let mut pushed = 0;
         for mut blast in std::mem::take(&mut self.blasts).into_iter().filter(|b| b.radius > 0.0) {
             let age = self.time() + STEP_SECONDS - blast.born;
             let spreads = age < blast.seconds && self.blasts.len() < MOST_SPREADING;
             let reach = blast.radius * if spreads { age / blast.seconds } else { 1.0 };
             let near = self.objects_near(blast.center, reach * ROUGHNESS);
-            let exposed = near.filter(|object| self.is_exposed(object, &blast));
+            let mut is_spared = |object: &Object| {
+                pushed += usize::from(object.object_type() == SHOT);
+                object.object_type() == SHOT && pushed > MOST_PUSHED
+            };
+            let exposed =
+                near.filter(|object| self.is_exposed(object, &blast) && !is_spared(object));
             let gaps = exposed.map(|object| (object.handle, self.gap(object, blast.center)));
             for (victim, gap) in gaps.filter(|&(_, gap)| gap < reach).collect::<Vec<_>>() {
-                blast.reached.push(victim);
+                blast.reached.insert(victim);
                 self.blast_object(&blast, victim, 1.0 - gap.max(0.0) / blast.radius);
             }
             if spreads {
                 self.blasts.push(blast);
             }
         }
+        if pushed > MOST_PUSHED {
+            self.warn_once("blasts reach too many shots, so some are not pushed");
+        }
+    }
+
+    /// Lets the blast that a shot has just set off reach what it hit, ahead of the direct damage.
+    pub(super) fn blast_first(&mut self, shot: Handle, victim: Handle) -> Option<()> {
+        let is_its = |blast: &&Blast| blast.to_others.shot == Some(shot) && blast.seconds <= 0.0;
+        let blast = self.blasts.last().filter(is_its)?.clone();
+        let object = self.object(victim).filter(|object| self.is_exposed(object, &blast))?;
+        let gap = Some(self.gap(object, blast.center)).filter(|&gap| gap < blast.radius)?;
+        self.blasts.last_mut()?.reached.insert(victim);
+        self.blast_object(&blast, victim, 1.0 - gap.max(0.0) / blast.radius)
     }
 
     fn gap(&self, object: &Object, point: Vec3) -> f32 {
@@ -82,7 +105,7 @@ impl World {
         use PhysicsFlags as F;
         let is_reached = match object.object_type() {
             SHOT => object.is_present() && object.can_be_thrown(),
-            of => of != ObjectType::POWERUP && object.is_tangible(),
+            _ => object.is_obstacle(),
         };
         let is_own = || blast.to_others.attacker == Some(self.owner(object.handle));
         let is_immune = || {
@@ -133,8 +156,7 @@ impl World {
         self.objects_near(center, reach).filter(move |object| {
             let is_drawn_in = match object.object_type() {
                 SHOT => object.kind.weapon().is_some_and(|p| p.flags.contains(WeaponFlags::MATTER)),
-                ObjectType::CLUTTER | ObjectType::POWERUP => true,
-                _ => self.is_prey(object),
+                of => of == ObjectType::CLUTTER || object.is_pickup() || self.is_prey(object),
             };
             is_drawn_in
                 && object.is_present()
@@ -171,7 +193,7 @@ impl World {
             to_ship: 3.0 * radius,
             to_others: Damage { attacker, ..Damage::new(3.0 * radius, DamageKind::Blast) },
             impulse: 2.0 * radius,
-            reached: Vec::new(),
+            reached: BTreeSet::new(),
         });
     }
 }

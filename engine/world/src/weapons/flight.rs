@@ -159,7 +159,7 @@ impl World {
         let end = start + shot.velocity * STEP_SECONDS * f32::from(LOOK_AHEAD);
         // The margin covers the rounding of many small steps.
         let sweep = Sweep { start, end, radius: wall_radius(shot) + 0.05 };
-        let mut first = space.first_face(&sweep, &[area], |_, _, _| true);
+        let mut first = space.first_face(&sweep, &[area], None, |_, _, _| true);
         if area.is_none() {
             let others = [Space::first_ground(self.level(), &sweep), Space::map_edge(&sweep)];
             others.into_iter().flatten().for_each(|other| other.keep_if_sooner(&mut first));
@@ -243,14 +243,14 @@ impl World {
     }
 
     fn first_victim(&self, shot: &Object, sweep: &Sweep, areas: &[Area]) -> Option<Contact> {
-        let (reach, mut nearest) = (Reach::new(sweep), None);
-        for other in self.objects_within(reach.bounds) {
+        let mut nearest = None;
+        for other in self.objects_to_meet(Reach::bounds_of(sweep), !shot.is_faint()) {
             let area = other.location.room();
             // Models reach out of their rooms, as doors always do.
             let is_about = |&from: &Area| from == area || self.fixed.space.adjoins(from, area);
             if other.handle != shot.handle
-                && reach.meets(other.bounds())
                 && self.can_hit(shot, other)
+                && Reach::new(sweep).meets(other.bounds())
                 && areas.iter().any(is_about)
                 && let Some(hit) = self.hit_model(sweep, other)
             {
@@ -271,20 +271,16 @@ impl World {
                     && (other.velocity - shot.velocity).dot(other.position() - shot.position())
                         < 0.0
             }
-            ObjectType::POWERUP => false,
+
             ObjectType::PLAYER => other.is_tangible() && !self.player.is_wrecked(),
-            _ => other.is_tangible(),
+            _ => other.is_obstacle(),
         };
-        let is_robot = || match other.object_type() {
-            ObjectType::ROBOT | ObjectType::CLUTTER => true,
-            of => of == ObjectType::BUILDING && other.has_ai(),
-        };
-        let is_own = |parent| self.attachment_root(parent) == self.attachment_root(other.handle);
+        let is_own = |parent| self.object(parent).is_some_and(|it| self.are_joined(it, other));
         let is_armed = || shot.shot.has_rebounded || self.time() - shot.born >= ARMING_SECONDS;
         is_solid
             && !(shot.obeys(F::NO_COLLISIONS)
                 || shot.shot.last_hit == Some(other.handle)
-                || shot.obeys(F::IGNORES_ROBOTS) && is_robot()
+                || shot.obeys(F::IGNORES_ROBOTS) && other.counts_as_robot()
                 || shot.obeys(F::IGNORES_OWN_KIND) && shot.kind.name == other.kind.name
                 || shot.obeys(F::IGNORES_DOORS) && other.movement == Movement::None
                 || !is_armed() && shot.parent.is_some_and(is_own))

@@ -1,5 +1,6 @@
 //! How a missile finds a target and steers for it.
 
+use adit_bytes::text::same;
 use adit_formats::table::{Physics, WeaponFlags, WeaponPage};
 use adit_level::{Handle, ObjectType};
 use glam::Vec3;
@@ -29,6 +30,13 @@ pub(super) fn bearing(shot: &Object, other: &Object) -> (f32, f32) {
 fn is_blind(born: f32, now: f32) -> bool {
     let steps = ((now - born) / STEP_SECONDS).round() as u8;
     steps < 8 && (0..steps).fold(born, |clock, _| clock + STEP_SECONDS) - born <= BLIND_SECONDS
+}
+
+impl Object {
+    /// Whether it is a decoy, which draws missiles and which ships pass through.
+    pub(crate) fn is_chaff(&self) -> bool {
+        same(self.kind_name(), CHAFF)
+    }
 }
 
 impl World {
@@ -86,8 +94,7 @@ impl World {
         let in_cone = |prey: &Object| {
             let (cosine, gap) = self.is_prey(prey).then(|| bearing(shot, prey))?;
             let is_seen = cosine > page.homing_field_of_view && self.is_quarry(shot, prey);
-            is_seen
-                .then(|| (prey.handle, cosine, gap, prey.kind_name().eq_ignore_ascii_case(CHAFF)))
+            is_seen.then(|| (prey.handle, cosine, gap, prey.is_chaff()))
         };
         let seen = self.objects_near(shot.position(), RANGE + shot.radius).filter_map(in_cone);
         let mut far = Vec::new();

@@ -7,7 +7,7 @@ use glam::Vec3;
 
 use super::flight::face_velocity;
 use super::{Blast, Perch};
-use crate::ai::AXIS_LOCKS;
+
 use crate::angles::UNITS_PER_RADIAN;
 use crate::objects::SHOT;
 use crate::rooms::Material;
@@ -20,8 +20,6 @@ const SHATTER_SPARKS: usize = 12;
 /// Taking away a little more than all motion into a wall keeps the next pass clear of it.
 const OVERCLIP: f32 = 1.001;
 const SHIP_RESTITUTION: f32 = 0.1;
-/// The share of the spin from a knock that the ship takes.
-const SHIP_SPIN_SHARE: f32 = 0.12;
 
 fn is_beam(page: &WeaponPage) -> bool {
     page.flags.contains(WeaponFlags::ELECTRICAL)
@@ -104,6 +102,7 @@ impl World {
         if material.is(TextureFlags::WATER) {
             self.play_sound_from(sounds::WEAPON_HITS_WATER, handle);
             self.puff(contact.point);
+            self.leave_robot(handle, page);
             return None;
         }
         let is_molten = material.is(TextureFlags::LAVA | TextureFlags::VOLATILE);
@@ -111,7 +110,8 @@ impl World {
             self.leave_scorch_mark(page, contact, material);
         }
         let shot = self.object_mut(handle)?;
-        if is_molten || is_beam(page) || !survives_wall(shot, contact.normal) {
+        let hatches = page.flags.contains(WeaponFlags::LEAVES_OBJECT);
+        if is_molten || hatches || is_beam(page) || !survives_wall(shot, contact.normal) {
             let sound = if is_molten { sounds::WEAPON_HITS_LAVA } else { &page.impact_sound };
             self.play_sound_from(sound, handle);
             self.explode(handle, page, Some(contact));
@@ -141,6 +141,7 @@ impl World {
             self.play_sound_from(&page.impact_sound, handle);
         }
         self.explode(handle, page, Some(contact));
+        self.blast_first(handle, target);
         if of == ObjectType::DOOR {
             self.scatter_children(handle, page, contact.normal);
         }
@@ -220,16 +221,11 @@ impl World {
         let restitution = if is_ship { SHIP_RESTITUTION } else { 1.0 };
         let impulse = normal * (1.0 + restitution) * closing * inertia;
         (closing > 0.0 && inertia > 0.0 && impulse.is_finite()).then_some(())?;
-        let spin_share = if is_ship { SHIP_SPIN_SHARE } else { 1.0 };
-        for (body, impulse, spin_share) in [(handle, impulse, 1.0), (target, -impulse, spin_share)]
-        {
+        for (body, impulse) in [(handle, impulse), (target, -impulse)] {
             let body = self.object_mut(body)?;
             if body.can_be_thrown() && !body.obeys(PhysicsFlags::SURVIVES_HITS) {
-                let twist = (contact.point - body.position()).cross(impulse);
-                let moment = 0.4 * body.physics.mass * body.radius * body.radius;
-                let spin = body.orientation().transpose() * twist / moment * UNITS_PER_RADIAN;
-                body.velocity += impulse / body.physics.mass;
-                body.spin += if spin.is_finite() { spin * spin_share } else { Vec3::ZERO };
+                body.push(impulse);
+                body.twist(contact.point, impulse);
             }
         }
         Some(())
@@ -256,7 +252,7 @@ impl World {
             to_ship: page.blast_player_damage,
             to_others: Damage { attacker, shot: Some(handle), ..harm },
             impulse: page.blast_impulse,
-            reached: vec![handle],
+            reached: [handle].into(),
         }));
         if page.flags.contains(WeaponFlags::GRAVITY_FIELD) {
             self.open_gravity_field(page, center, location, attacker);
@@ -266,13 +262,6 @@ impl World {
             self.show_explosion(page, center, contact);
         }
         Some(())
-    }
-}
-
-impl Object {
-    /// Whether an impulse moves it.
-    pub(super) fn can_be_thrown(&self) -> bool {
-        self.is_loose() && !self.obeys(AXIS_LOCKS | PhysicsFlags::CONSTANT_VELOCITY)
     }
 }
 

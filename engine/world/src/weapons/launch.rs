@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use adit_bytes::text::same;
 use adit_formats::table::{PhysicsFlags, WeaponFlags};
 use adit_level::{Handle, Location};
 use glam::Vec3;
@@ -133,7 +134,7 @@ impl World {
         self.ai_notices_shot(shot);
         if page.flags.contains(WeaponFlags::ELECTRICAL) {
             self.fire_beam(shot, page);
-        } else if page.name.eq_ignore_ascii_case(super::stand_ins::MASS_DRIVER) {
+        } else if same(&page.name, super::stand_ins::MASS_DRIVER) {
             self.show_tracer(shot);
         }
         Some(shot)

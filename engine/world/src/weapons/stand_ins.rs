@@ -2,6 +2,7 @@
 //!
 //! The guns, waits and costs are those of a real ship. The shots merely play well.
 
+use adit_bytes::text::fold;
 use adit_formats::table::{
     Battery, BatteryFlags, Light, Physics, PhysicsFlags, SlotFlags, WeaponFlags, WeaponPage,
     WeaponSlot,
@@ -73,7 +74,7 @@ pub(crate) fn slots() -> [WeaponSlot; WEAPON_SLOTS] {
 /// The stand-in for one of the game's own weapons, and for any other the laser.
 pub(crate) fn weapon(name: &str) -> WeaponPage {
     use {PhysicsFlags as P, WeaponFlags as W};
-    let page = match &*name.to_ascii_lowercase() {
+    let page = match &*fold(name) {
         "vauss" => with(bolt(900.0, 5.0, YELLOW), W::MATTER | W::MUZZLE_FLASH),
         "microwave" => with(bolt(150.0, 5.0, VIOLET), W::DEFORMS),
         "plasma" => bolt(220.0, 6.0, GREEN),

@@ -9,7 +9,8 @@ use glam::Vec3;
 use crate::objects::{BUILDING_SKIN, SHOT};
 use crate::space::mesh::is_sane;
 use crate::{
-    Controls, Death, DeathFlags, Event, Happening, Object, Pose, Receiver, Scripts, World,
+    Animation, Controls, Death, DeathFlags, Event, Happening, Object, Pose, Receiver, Scripts,
+    World,
 };
 
 /// Hits show on a puppet as on anything else, but only the recording may kill it.
@@ -33,7 +34,28 @@ pub struct Stage {
     /// The shots in flight: the turn of each in a step, and whether it sits out the next one.
     shots: Vec<(Handle, u16, bool)>,
     /// The moves that wait for their turn.
-    moves: Vec<(u16, Handle, (Pose, Location))>,
+    moves: Vec<(u16, Handle, Stance)>,
+}
+
+/// Where a puppet is, and how it is bent.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Stance {
+    /// Its position and orientation.
+    pub pose: Pose,
+    /// What that is in.
+    pub location: Location,
+    /// The frame of its model, if that is to change.
+    pub frame: Option<f32>,
+    /// See [`World::turret_angles`]. Those beyond the list stay as they are.
+    pub turrets: Vec<f32>,
+}
+
+impl Stance {
+    /// One that leaves the frame and the turrets alone.
+    pub fn new(pose: Pose, location: Location) -> Self {
+        Self { pose, location, frame: None, turrets: Vec::new() }
+    }
 }
 
 impl Stage {
@@ -79,7 +101,13 @@ impl Stage {
     }
 
     /// Puts a puppet exactly there, unless the level has no such place.
-    pub fn place(&mut self, handle: Handle, pose: Pose, location: Location) {
+    pub fn place(&mut self, handle: Handle, stance: &Stance) {
+        let Stance { pose, location, frame, .. } = *stance;
+        if let Some(frame) = frame {
+            let held = Animation { first: frame, last: frame, seconds: 0.0, looping: false };
+            self.world.animate(handle, held, true);
+        }
+        self.world.set_turret_angles(handle, &stance.turrets);
         let exists = is_sane(pose.position) && self.world.level().has_location(location);
         if let Some(object) = self.world.object_mut(handle).filter(|_| exists) {
             (object.pose, object.location, object.previous) = (pose, location, (pose, location));
@@ -88,8 +116,8 @@ impl Stage {
 
     /// Places a puppet during the next step, or when [`Self::run_to`] ends. In play objects move in
     /// the order of their slots, so a shot meets those of a lower `turn` moved, and others not yet.
-    pub fn place_in_turn(&mut self, handle: Handle, turn: u16, pose: Pose, location: Location) {
-        self.moves.push((turn, handle, (pose, location)));
+    pub fn place_in_turn(&mut self, handle: Handle, turn: u16, stance: Stance) {
+        self.moves.push((turn, handle, stance));
     }
 
     /// Fires a shot from a point near a puppet. One that is `held` sits out the next step.
@@ -150,8 +178,8 @@ impl Stage {
             self.step();
         }
         self.world.steps = self.world.steps.max(step);
-        for (_, handle, (pose, location)) in std::mem::take(&mut self.moves) {
-            self.place(handle, pose, location);
+        for (_, handle, stance) in std::mem::take(&mut self.moves) {
+            self.place(handle, &stance);
         }
     }
 
@@ -173,7 +201,7 @@ impl Stage {
         turns.sort_by_key(|&(turn, ..)| turn);
         for (_, handle, to) in turns {
             match to {
-                Some((pose, location)) => self.place(handle, pose, location),
+                Some(stance) => self.place(handle, &stance),
                 None => _ = self.world.step_object(handle, &Controls::default()),
             }
         }

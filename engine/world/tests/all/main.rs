@@ -2,6 +2,7 @@
 
 mod arms;
 mod bad_levels;
+mod bodies;
 mod cut_scenes;
 mod deaths;
 mod doors;
@@ -16,6 +17,7 @@ mod hearing;
 mod matcens;
 mod objects;
 mod pickups;
+mod rays;
 mod robots;
 mod rooms;
 mod saving;

@@ -43,7 +43,7 @@ fn model() -> Vec<u8> {
 }
 
 /// A flier that sees all round and has the pilot as its target, but does nothing about it.
-fn page(change: impl FnOnce(&mut AiSettings)) -> GenericPage {
+pub(crate) fn page(change: impl FnOnce(&mut AiSettings)) -> GenericPage {
     let mut page = GenericPage {
         class: ObjectClass::ROBOT,
         name: "Bot".into(),
@@ -67,14 +67,14 @@ fn page(change: impl FnOnce(&mut AiSettings)) -> GenericPage {
     page
 }
 
-fn play_level(level: Level, page: GenericPage, difficulty: usize) -> World {
+pub(crate) fn play_level(level: Level, page: GenericPage, difficulty: usize) -> World {
     let (mut table, mut settings) = (Table::default(), Settings::default());
     table.generics.push(page);
     settings.difficulty = difficulty;
     World::new(Arc::new(level), Arc::new(data(&table, &[("bot.oof", model())])), &settings).unwrap()
 }
 
-fn play<const N: usize>(
+pub(crate) fn play<const N: usize>(
     mut builder: Builder,
     page: GenericPage,
     at: [Vec3; N],
@@ -83,20 +83,20 @@ fn play<const N: usize>(
     (play_level(builder.build().unwrap(), page, 2), bots)
 }
 
-fn ai(world: &World, bot: Handle) -> &Ai {
+pub(crate) fn ai(world: &World, bot: Handle) -> &Ai {
     world.ai(bot).unwrap()
 }
 
-fn position(world: &World, bot: Handle) -> Vec3 {
+pub(crate) fn position(world: &World, bot: Handle) -> Vec3 {
     world.object(bot).unwrap().position()
 }
 
-fn send(world: &mut World, bot: Handle, task: Task) {
+pub(crate) fn send(world: &mut World, bot: Handle, task: Task) {
     assert_eq!(world.add_goal(bot, 3, AiGoal::new(task, 1, AWAKE)), Some(3));
 }
 
 /// Where a robot is after each step of some seconds.
-fn trail(world: &mut World, bot: Handle, seconds: f32) -> Vec<Vec3> {
+pub(crate) fn trail(world: &mut World, bot: Handle, seconds: f32) -> Vec<Vec3> {
     let step = |_| {
         world.step(&Controls::default());
         position(world, bot)

@@ -78,7 +78,7 @@ impl Part {
         let key = |(index, degrees): (i32, &f32)| RotationKey {
             frame: index * LAST_FRAME / steps.len() as i32,
             axis,
-            angle: (degrees / 360.0 * 65536.0) as i32 as u16,
+            angle: (degrees / 360.0 * adit_formats::model::ANGLE_UNITS) as i32 as u16,
         };
         self.submodel.rotation = RotationTrack::new(
             0,

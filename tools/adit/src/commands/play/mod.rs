@@ -120,7 +120,7 @@ impl From<LevellingChoice> for Levelling {
 
 /// Reads a length of time of up to a day.
 pub(crate) fn parse_seconds(text: &str) -> Result<f64, String> {
-    const DAY: f64 = 86_400.0;
+    use adit_world::MOST_FLIGHT_SECONDS as DAY;
     let seconds = text.parse().ok().filter(|seconds| (0.0..=DAY).contains(seconds));
     seconds.ok_or_else(|| format!("expected a number of seconds from 0 to {DAY}"))
 }

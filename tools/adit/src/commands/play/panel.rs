@@ -23,10 +23,14 @@ impl Panel {
     /// What an action opens, if anything.
     pub(super) fn open(
         action: Action,
-        game: &Game,
+        game: &mut Game,
         marker: Option<&RouteMarker>,
         bindings: &Bindings,
     ) -> Option<Self> {
+        let menu = match action {
+            Action::GuideBot => game.world_mut().guide_menu(),
+            _ => Vec::new(),
+        };
         let world = game.world();
         let key = |action| {
             bindings.sources(action).first().map(|key| key.to_string()).unwrap_or_default()
@@ -58,7 +62,7 @@ impl Panel {
                     let state = if world.guide_order() == Some(order) { "now" } else { "" };
                     (Row::new(words, state), order)
                 };
-                let (rows, orders) = world.guide_menu().into_iter().map(row).unzip();
+                let (rows, orders) = menu.into_iter().map(row).unzip();
                 let mut page = Page::new("Guide-bot", rows);
                 page.selected = Some(0);
                 page.footer = format!("Up/Down: select   Enter: order   {}: close", key(action));

@@ -103,15 +103,19 @@ impl Session<'_, '_> {
     }
 
     fn act(&mut self, action: Action) {
-        let (world, marker) = (self.run.game.world(), self.marker.as_ref());
-        let is_in_flight = self.menu.is_none() && world.outcome().is_none();
-        let panel = Panel::open(action, &self.run.game, marker, self.viewer.input.bindings());
+        if self.panel.take_if(|(opener, _)| [*opener, Action::Leave].contains(&action)).is_some() {
+            return;
+        }
+        let (game, marker) = (&mut self.run.game, self.marker.as_ref());
+        if self.menu.is_none()
+            && game.world().outcome().is_none()
+            && let Some(panel) = Panel::open(action, game, marker, self.viewer.input.bindings())
+        {
+            self.panel = Some((action, panel));
+            return;
+        }
+        let world = game.world();
         match action {
-            _ if self
-                .panel
-                .take_if(|(opener, _)| [*opener, Action::Leave].contains(&action))
-                .is_some() => {}
-            _ if panel.is_some() && is_in_flight => self.panel = panel.map(|panel| (action, panel)),
             Action::Leave if self.menu.is_some() => self.menu = None,
             Action::Leave => self.menu = Some(Menu::new(self.saves())),
             _ if self.viewer.page.is_some() || self.panel.is_some() => {}
@@ -292,7 +296,7 @@ impl Session<'_, '_> {
         if self.viewer.free_camera().is_none() {
             let wanted = self.field_of_view.unwrap_or(self.viewer.preferences().field_of_view);
             widen(&mut scene.camera, wanted);
-            if self.looks_backward {
+            if self.looks_backward && world.is_view_from_ship() {
                 turn_round(&mut scene.camera);
             }
         }
