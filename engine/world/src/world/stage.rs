@@ -35,6 +35,14 @@ pub struct Stage {
     shots: Vec<(Handle, u16, bool)>,
     /// The moves that wait for their turn.
     moves: Vec<(u16, Handle, Stance)>,
+    /// What waits until the shots have moved, since one of them may be its cause.
+    exits: Vec<(Handle, Exit)>,
+}
+
+#[derive(Clone, Copy, Debug)]
+enum Exit {
+    Killed { damage: f32, death: Option<Death> },
+    Ended { leaves_wreck: bool },
 }
 
 /// Where a puppet is, and how it is bent.
@@ -68,7 +76,7 @@ impl Stage {
             }
         }
         world.objects.iter_mut().for_each(|object| object.shields = PUPPET_SHIELDS);
-        Self { world, shots: Vec::new(), moves: Vec::new() }
+        Self { world, shots: Vec::new(), moves: Vec::new(), exits: Vec::new() }
     }
 
     /// The level as it stands.
@@ -138,11 +146,11 @@ impl Stage {
         self.shots.extend(shot.map(|shot| (shot, turn, held)));
     }
 
-    /// Starts a puppet's death, which is one of its page's unless `death` says how.
+    /// Starts a puppet's death in the next step, or when [`Self::run_to`] ends. It is one of its
+    /// page's unless `death` says how.
     pub fn kill(&mut self, handle: Handle, damage: f32, death: Option<Death>) {
         if handle != self.world.player.ship {
-            self.world.kill_by(handle, None, damage, death);
-            self.clear_away();
+            self.exits.push((handle, Exit::Killed { damage, death }));
         }
     }
 
@@ -153,9 +161,25 @@ impl Stage {
         self.world.show_wreckage(handle, flags, SHIP_DEBRIS_SPEED);
     }
 
-    /// Ends a puppet's death now if it is dying, and then takes it away or leaves it as a wreck.
-    /// One that is fading finishes doing so.
+    /// At that same moment, ends a puppet's death if it is dying, and then takes it away or leaves
+    /// it as a wreck. One that is fading finishes doing so.
     pub fn end(&mut self, handle: Handle, leaves_wreck: bool) {
+        self.exits.push((handle, Exit::Ended { leaves_wreck }));
+    }
+
+    fn make_exits(&mut self) {
+        for (handle, exit) in std::mem::take(&mut self.exits) {
+            match exit {
+                Exit::Killed { damage, death } => {
+                    _ = self.world.kill_by(handle, None, damage, death)
+                }
+                Exit::Ended { leaves_wreck } => self.end_now(handle, leaves_wreck),
+            }
+            self.clear_away();
+        }
+    }
+
+    fn end_now(&mut self, handle: Handle, leaves_wreck: bool) {
         let is_fading = |object: &Object| {
             object.dying.is_some_and(|dying| dying.death.flags.contains(DeathFlags::FADES))
         };
@@ -168,7 +192,6 @@ impl Stage {
         } else {
             self.world.delete(handle);
         }
-        self.clear_away();
     }
 
     /// Runs the level until [`World::steps`] is `step`. Of a long way, only the start is run.
@@ -181,6 +204,7 @@ impl Stage {
         for (_, handle, stance) in std::mem::take(&mut self.moves) {
             self.place(handle, &stance);
         }
+        self.make_exits();
     }
 
     fn step(&mut self) {
@@ -205,6 +229,7 @@ impl Stage {
                 None => _ = self.world.step_object(handle, &Controls::default()),
             }
         }
+        self.make_exits();
         let world = &mut self.world;
         for puppet in world.objects.handles(|it| it.object_type() != SHOT && it.is_present()) {
             world.wear_effects(puppet);
