@@ -65,7 +65,7 @@ pub(crate) struct Files {
     open: BTreeMap<FileHandle, OpenFile>,
     opened: u32,
     /// What modules have written. It never reaches the disk.
-    written: BTreeMap<String, Vec<u8>>,
+    written: BTreeMap<String, serde_bytes::ByteBuf>,
 }
 
 impl Files {
@@ -77,7 +77,7 @@ impl Files {
 
     pub(crate) fn close(&mut self, handle: FileHandle) -> Option<OpenFile> {
         let file = self.open.remove(&handle)?;
-        self.written.extend(file.kept_as.clone().map(|name| (name, file.bytes.clone())));
+        self.written.extend(file.kept_as.clone().map(|name| (name, file.bytes.clone().into())));
         Some(file)
     }
 
@@ -92,8 +92,8 @@ impl Files {
     }
 
     fn size(&self) -> usize {
-        let open = self.open.values().map(|file| &file.bytes);
-        open.chain(self.written.values()).map(Vec::len).sum()
+        let open = self.open.values().map(|file| file.bytes.len());
+        open.chain(self.written.values().map(|bytes| bytes.len())).sum()
     }
 }
 
@@ -161,12 +161,19 @@ impl Host<'_> {
             self.complain(&format!(
                 "writes {name}, which is kept in memory and in saved games, not on disk"
             ));
-            let bytes =
-                files.written.remove(&key).filter(|_| mode.contains('a')).unwrap_or_default();
+            let bytes = files
+                .written
+                .remove(&key)
+                .filter(|_| mode.contains('a'))
+                .unwrap_or_default()
+                .into_vec();
             OpenFile { position: bytes.len(), bytes, kept_as: Some(key), ..OpenFile::writing() }
         } else {
-            let bytes =
-                files.written.get(&key).cloned().or_else(|| self.home.contents(&self.cx, name))?;
+            let bytes = files
+                .written
+                .get(&key)
+                .map(|bytes| bytes.to_vec())
+                .or_else(|| self.home.contents(&self.cx, name))?;
             // Modules expect the game's encoding, whatever an editor has saved the file in.
             OpenFile::reading(if is_text {
                 text::encode(&text::decode(&bytes)).into()

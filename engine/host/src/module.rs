@@ -299,7 +299,10 @@ impl<M: Machine> Module for Compiled<M> {
     }
 
     fn restore_unlisted(&self, saved: &mut Reader) -> adit_bytes::Result<()> {
-        let read = rmp_serde::from_slice::<(Files, Vec<Handle>)>(saved.rest()).ok();
+        let read: Option<(Files, Vec<Handle>)> = match saved.rest() {
+            [] => Some(Default::default()),
+            bytes => rmp_serde::from_slice(bytes).ok(),
+        };
         let damaged = || saved.invalid(format!("the files of {} are damaged", self.home.file));
         let (files, unseen) = read.filter(|(files, _)| files.is_sound()).ok_or_else(damaged)?;
         self.home.common.files.replace(files);

@@ -91,7 +91,7 @@ pub trait Module {
         Vec::new()
     }
 
-    /// Takes back what [`Module::unlisted`] gave, before [`Module::restore`].
+    /// Takes back what [`Module::unlisted`] gave, even if empty, before [`Module::restore`].
     fn restore_unlisted(&self, saved: &mut Reader) -> adit_bytes::Result<()> {
         Ok(())
     }

@@ -35,9 +35,17 @@ impl Scripts for Osiris {
         bot: adit_level::Handle,
         command: Option<u8>,
     ) -> Vec<(u8, String)> {
+        const GUIDE_COMMAND: i32 = 16;
         let (cx, to) = (&mut self.context(world), Receiver::Object(bot));
         let Some(chain) = cx.chain(to) else { return Vec::new() };
-        chain.iter().flat_map(|it| it.module.ask_guide(cx, it.instance, me(to), command)).collect()
+        let asked =
+            cx.guarded(to, &mut Event::new(EventId::AI_NOTIFY, &[GUIDE_COMMAND]), |cx, _| {
+                chain
+                    .iter()
+                    .flat_map(|it| it.module.ask_guide(cx, it.instance, me(to), command))
+                    .collect()
+            });
+        asked.unwrap_or_default()
     }
 
     fn end_of_step(&self, world: &mut World) {

@@ -35,16 +35,24 @@ struct Unlisted {
     draft_scene: Option<CutScene>,
     spared: (Vec<Handle>, Vec<String>),
     barred: Vec<(Receiver, i32)>,
-    /// By the name of each module that has any, its [`Module::unlisted`](crate::Module::unlisted).
-    modules: Vec<(String, serde_bytes::ByteBuf)>,
+    /// Each [`Module::unlisted`](crate::Module::unlisted), after the modules that share it.
+    modules: Vec<(Vec<String>, serde_bytes::ByteBuf)>,
 }
 
 impl Unlisted {
     fn of(cx: &Context) -> Self {
         let (host, shared) = (cx.host, cx.host.shared.borrow());
-        let modules = cx.modules().into_iter().map(|it| (it.name().to_owned(), it.unlisted()));
+        let mut modules: Vec<(Vec<String>, serde_bytes::ByteBuf)> = Vec::new();
+        for module in cx.modules() {
+            let (name, state) = (module.name().to_owned(), module.unlisted());
+            match modules.iter_mut().find(|(_, other)| **other == state) {
+                Some((names, _)) => names.push(name),
+                None if state.is_empty() => {}
+                None => modules.push((vec![name], state.into())),
+            }
+        }
         Self {
-            modules: modules.filter(|it| !it.1.is_empty()).map(|it| (it.0, it.1.into())).collect(),
+            modules,
             names: host.names.borrow().names.clone(),
             kinds: host.unlisted_kinds.borrow().names.clone(),
             draft_scene: shared.draft_scene.clone(),
@@ -56,8 +64,9 @@ impl Unlisted {
     fn give_to(self, cx: &Context) -> Result<()> {
         let host = cx.host;
         for module in cx.modules() {
-            let saved = self.modules.iter().find(|(name, _)| name == module.name());
-            saved.map_or(Ok(()), |(_, bytes)| module.restore_unlisted(&mut Reader::new(bytes)))?;
+            let saved =
+                self.modules.iter().find(|it| it.0.iter().any(|name| name == module.name()));
+            module.restore_unlisted(&mut Reader::new(saved.map_or(&[], |(_, bytes)| bytes)))?;
         }
         host.names.replace(Interned::of(&self.names));
         host.unlisted_kinds.replace(Interned::of(&self.kinds));
