@@ -55,7 +55,11 @@ fn forms() -> BTreeMap<Form, Vec<Vec<u8>>> {
             let instruction = cases::decoder(&[&start[..], &[0; 12]].concat()).decode();
             let has_memory = cases::kinds(&instruction).contains(&OpKind::Memory);
             let can_aim = instruction.memory_displ_size() == 4 || instruction.mnemonic() == Xlatb;
-            if !instruction.is_invalid() && !is_left_out(&instruction) && (can_aim || !has_memory) {
+            // On AMD's processors, a prefix that repeats changes the condition of these.
+            let is_by_maker = matches!(instruction.mnemonic(), Loope | Loopne)
+                && (instruction.has_rep_prefix() || instruction.has_repne_prefix());
+            let is_fit = !(instruction.is_invalid() || is_left_out(&instruction) || is_by_maker);
+            if is_fit && (can_aim || !has_memory) {
                 let repeat = if cases::is_string(&instruction) { prefix } else { &[] };
                 forms.entry((instruction.code(), has_memory, repeat)).or_default().push(start);
             }
