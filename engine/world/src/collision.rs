@@ -274,7 +274,7 @@ impl World {
     }
 
     /// Whether a face's picture is transparent at a point.
-    fn is_hole(&self, room: usize, face: usize, point: Vec3) -> bool {
+    pub(crate) fn is_hole(&self, room: usize, face: usize, point: Vec3) -> bool {
         let texel = || {
             let texture = self.data().texture(&self.face_texture(room, face)?);
             let image = texture.frames.first().filter(|i| i.format() != PixelFormat::Argb4444)?;

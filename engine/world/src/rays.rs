@@ -34,7 +34,11 @@ impl World {
         let trace = self.trace(&probe, probe.radius, |it| is_bare_door(it) && stops(it));
         let mut touches = Vec::from_iter(trace.contact.map(|contact| (contact, Touch::Front)));
         if has(F::BACK_FACES) && !has(F::SKIP_WALLS) {
-            let is_solid = |room, face| self.is_solid(room, face);
+            let is_solid = |room: usize, face, point| {
+                let is_skipped = has(F::SKIP_BUILDINGS) && self.level().rooms[room].is_external()
+                    || has(F::THROUGH_HOLES) && self.is_hole(room, face, point);
+                self.is_solid(room, face) && !is_skipped
+            };
             let back = self.fixed.space.first_back(&sweep, &trace.areas, is_solid);
             touches.extend(back.map(|contact| (contact, Touch::Back)));
         }

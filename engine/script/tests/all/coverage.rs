@@ -28,9 +28,7 @@ fn a_function_is_said_to_work_only_if_a_test_sees_it_do_so() {
 }
 
 #[test]
-fn every_function_is_carried_out_and_three_of_them_in_part() {
-    let others = functions().iter().filter(|function| !works(&function.name));
-    let others: Vec<_> =
-        others.map(|it| (missing_part(&it.name).is_some(), it.real_calls)).collect();
-    assert_eq!(others, [(true, 8), (true, 3), (true, 1)]);
+fn every_function_is_carried_out_in_full() {
+    let others = functions().iter().map(|function| &*function.name).filter(|name| !works(name));
+    assert_eq!(others.collect::<Vec<_>>(), [""; 0]);
 }

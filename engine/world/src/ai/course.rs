@@ -179,7 +179,9 @@ impl World {
             let ((point, _), sought) = self.end_of(object, goal)?;
             let lead = if brakes && sought.is_none() { Lead::onto } else { Lead::towards };
             let lead = lead(object, point);
-            (lead == Lead::ARRIVED).then(|| self.end_goal(handle, slot, true));
+            // One that is near has reported that in this step.
+            let is_reported = goal.is_near && matches!(goal.task, Task::GoTo(_) | Task::Wander(_));
+            (lead == Lead::ARRIVED && !is_reported).then(|| self.end_goal(handle, slot, true));
             return Some(lead);
         };
         let lead = if brakes && leg.next.is_none() { Lead::onto } else { Lead::towards };

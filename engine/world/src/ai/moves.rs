@@ -249,7 +249,7 @@ impl World {
     }
 
     pub(super) fn flinch(&mut self, handle: Handle) -> Option<()> {
-        let object = self.object(handle)?;
+        let object = self.object(handle).filter(|object| !object.is_dying())?;
         object.playback.filter(|now| now.current.number == ALERT && now.seconds_left() <= 2.5)?;
         self.has_move(object, FLINCH).then(|| self.request_animation(handle, FLINCH))?
     }

@@ -82,11 +82,12 @@ impl World {
             }
         };
         let wins = !matches!(stock, StockScene::Intro { .. } | StockScene::Move(..));
-        let is_busy = self.is_in_cut_scene();
+        let has_no_path = matches!(scene.camera, Viewpoint::Path(it) if self.nodes(it).is_empty());
+        let is_owed = wins && (self.is_in_cut_scene() || !has_no_path);
         let is_shown = self.stage(scene, Plot { flight, wins }).is_some();
         match (stock, flight) {
             (StockScene::Move(pose, location), _) => self.put_ship(pose, location),
-            _ if wins && is_busy => self.end_level(Outcome::Won),
+            _ if is_owed && !is_shown => self.end_level(Outcome::Won),
             (_, Some(path)) if is_shown => {
                 if wins {
                     self.revive_pilot();

@@ -61,9 +61,12 @@ impl Object {
 
     /// Whether others can touch it.
     pub(crate) fn is_tangible(&self) -> bool {
-        self.class().is_some()
-            && self.is_present()
-            && !(self.passes_objects || self.obeys(PhysicsFlags::NO_COLLISIONS))
+        self.has_bulk() && !self.passes_objects
+    }
+
+    /// The same, even if a script lets other objects pass through it.
+    pub(crate) fn has_bulk(&self) -> bool {
+        self.class().is_some() && self.is_present() && !self.obeys(PhysicsFlags::NO_COLLISIONS)
     }
 
     /// Whether it stops shots, sight and routes.

@@ -204,11 +204,13 @@ impl Space {
         &self,
         sweep: &Sweep,
         areas: &[Area],
-        stops: impl Fn(usize, usize) -> bool,
+        stops: impl Fn(usize, usize, Vec3) -> bool,
     ) -> Option<Contact> {
         let mut nearest = None;
         self.visit_near(sweep, self.rooms_of(areas), None, |room, piece| {
-            if let Some(hit) = piece.hit_from_behind(sweep).filter(|_| stops(room, piece.face)) {
+            if let Some(hit) =
+                piece.hit_from_behind(sweep).filter(|hit| stops(room, piece.face, hit.point))
+            {
                 Contact::new(hit, Surface::Face { room, face: piece.face })
                     .keep_if_sooner(&mut nearest);
             }

@@ -105,7 +105,7 @@ impl World {
         use PhysicsFlags as F;
         let is_reached = match object.object_type() {
             SHOT => object.is_present() && object.can_be_thrown(),
-            _ => object.is_obstacle(),
+            _ => object.has_bulk() && !object.is_pickup(),
         };
         let is_own = || blast.to_others.attacker == Some(self.owner(object.handle));
         let is_immune = || {

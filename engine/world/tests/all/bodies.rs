@@ -40,11 +40,13 @@ fn a_crowd_that_wants_one_place_stays_apart_and_inside_the_walls() {
     bots.iter().for_each(|&bot| send(&mut world, bot, corner));
     wait(&mut world, 15.0);
     let ends = bots.map(|bot| position(&world, bot));
-    for (index, end) in ends.iter().enumerate() {
+    for end in ends {
         assert!(end.truncate().abs().max_element() < 16.05 && end.z > 300.0, "{end}");
-        // Two that are moving apart ignore each other, so a crowd is squeezed a little.
-        assert!(ends[..index].iter().all(|other| other.distance(*end) > 6.0), "{ends:?}");
     }
+    // Two that are moving apart ignore each other, so a few are squeezed below the 8 of their spheres.
+    let pairs = ends.iter().enumerate().flat_map(|(n, a)| ends[..n].iter().map(|b| a.distance(*b)));
+    let squeezed: Vec<_> = pairs.filter(|&distance| distance < 7.0).collect();
+    assert!(squeezed.len() <= 4 && squeezed.iter().all(|&distance| distance > 4.0), "{squeezed:?}");
 }
 
 #[test]

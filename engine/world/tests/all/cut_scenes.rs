@@ -123,6 +123,16 @@ fn an_ending_revives_the_pilot_and_a_white_out_outlasts_one() {
 }
 
 #[test]
+fn an_ending_wins_even_if_the_world_is_too_full_for_its_camera() {
+    let (mut world, _) = studio();
+    let (pose, location) = (Pose::new(Vec3::ZERO, Mat3::IDENTITY), world.ship().location());
+    while world.create(ObjectType::CAMERA, "", pose, location, None).is_some() {}
+    world.play_stock_scene(StockScene::Ending { camera: 0, flight: 1 }, 2.0, "");
+    wait(&mut world, 0.1);
+    assert_eq!(world.outcome(), Some(Outcome::Won));
+}
+
+#[test]
 fn captions_wipe_in_a_bar_and_fade_elsewhere() {
     let mut scene = watching(Handle::default(), 10.0);
     scene.captioned = [7.0, 0.0];

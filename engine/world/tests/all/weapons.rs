@@ -123,6 +123,14 @@ fn a_blast_reaches_the_shooter_but_not_through_a_wall() {
 }
 
 #[test]
+fn a_blast_reaches_what_objects_pass_through() {
+    let mut world = run(&row(&[-20.0, 25.0]));
+    world.object_mut(world.player().ship()).unwrap().passes_objects = true;
+    fly(&mut world, "hold 0.2 missile");
+    assert!(world.ship().shields < 95.0);
+}
+
+#[test]
 fn a_real_ship_page_gives_its_own_flight_guns_and_ammunition() {
     let Some(path) = adit_testkit::real_path("data/archives/EXTRA13.HOG") else { return };
     let vfs = adit_vfs::Vfs::from_iter([adit_vfs::Mount::open(path).unwrap()]);
