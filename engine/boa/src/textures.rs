@@ -75,8 +75,6 @@ impl Textures {
 
 /// Whether the level itself turns a texture into a force field.
 pub(crate) fn is_made_force_field(level: &Level, texture: u16) -> bool {
-    level.texture_name(texture).is_some_and(|name| {
-        let mut fields = level.force_fields.iter();
-        fields.any(|field| field.texture.matches(&name.text()))
-    })
+    let mut fields = level.force_fields.iter().map(|it| &it.texture).filter(|it| !it.is_empty());
+    level.texture_name(texture).is_some_and(|name| fields.any(|it| it.matches(&name.text())))
 }

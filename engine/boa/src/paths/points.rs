@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use adit_level::sweep::Sweep;
 use adit_level::{Bounds, Face, Room, RoomFlags};
-use glam::Vec3;
+use glam::{Vec3, Vec3A};
 
 use super::sides::Side;
 use crate::Textures;
@@ -67,7 +67,8 @@ fn candidates(bounds: Bounds) -> impl Iterator<Item = Vec3> {
 
 struct Wall {
     normal: Vec3,
-    bounds: Bounds,
+    /// The least and the greatest corner of the box in which a centre may touch it.
+    bounds: [Vec3A; 2],
     corners: Range<usize>,
 }
 
@@ -91,7 +92,8 @@ impl Course {
             let first = corners.len();
             corners.extend(room.points(face));
             let bounds = Bounds::around(corners[first..].iter().copied()).grown(radius + GRAZE);
-            walls.push(Wall { normal: room.normal(face), bounds, corners: first..corners.len() });
+            let bounds = [bounds.min.into(), bounds.max.into()];
+walls.push(Wall { normal: room.normal(face), bounds, corners: first..corners.len() });
         }
         let starts = sides.iter().filter(|side| side.cost >= 0.0).map(|side| side.center);
         Self { radius, corners, walls, starts: starts.collect(), recent: Vec::new() }
@@ -99,10 +101,11 @@ impl Course {
 
     /// Neighbouring candidates mostly fail for the same reason, so the last reasons are tried first.
     fn is_clear_to(&mut self, end: Vec3) -> bool {
-        let stops = |start, wall: &Wall| {
+        let stops = |start: Vec3, wall: &Wall| {
             let sweep = Sweep { start, end, radius: self.radius };
             let corners = || &self.corners[wall.corners.clone()];
-            wall.bounds.overlaps(Sweep { radius: 0.0, ..sweep }.bounds())
+            let (from, to) = (Vec3A::from(start), Vec3A::from(end));
+            (wall.bounds[0].cmple(from.max(to)) & from.min(to).cmple(wall.bounds[1])).all()
                 && sweep.against_polygon(corners(), wall.normal).is_some()
         };
         let again = self.recent.iter().position(|&(start, wall)| stops(start, &self.walls[wall]));

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use glam::Vec3;
 
 use super::bits::{Bits, Pairs};
+use super::crossings::Crossings;
 use super::flow::{self, Budget};
 use super::occluders::Blocker;
 use super::plan::Chart;
@@ -90,7 +91,8 @@ impl Solver<'_> {
         for source in space.exits(from) {
             let mut open = Bits::none(space.areas.len());
             open.insert(to);
-            flow::walk(space, source, open, &mut { BUDGET }, self.simd, |arrival| {
+            // Shared proofs would not say what stops the lines.
+flow::walk(space, source, open, &Crossings::default(), &mut { BUDGET }, self.simd, |arrival| {
                 match arrival.finding {
                     Finding::Sightline(line) => found = Some(self.sightline(&line, arrival.gates)),
                     Finding::Undecided => undecided = true,

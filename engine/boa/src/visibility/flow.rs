@@ -7,6 +7,7 @@
 use std::ops::Range;
 
 use super::bits::Bits;
+use super::crossings::Crossings;
 use super::proof::{Finding, Prover};
 use super::simd::Simd;
 use super::space::{Gate, Space, Way};
@@ -20,6 +21,41 @@ pub(super) struct Budget {
     pub(super) walls: i64,
     /// On walls, for one sequence.
     pub(super) proof: i64,
+}
+
+impl Budget {
+    /// `None` if no line passes all the gates. Their areas' walls count only `with_walls`.
+    pub(super) fn judge(
+        &mut self,
+        prover: &mut Prover<'_>,
+        gates: &[&Gate],
+        way: Way,
+        with_walls: bool,
+    ) -> Option<Finding> {
+        // Between two gates in one plane a line has no length, and a shaft says nothing.
+        if gates[gates.len() - 1].lies_on(gates[0]) {
+            return Some(Finding::Undecided);
+        }
+        prover.budget = self.total;
+        let bundle = prover.lines_through(gates);
+        self.total = prover.budget;
+        let bundle = bundle?;
+        if !with_walls {
+            return Some(Finding::Undecided);
+        }
+        let mut decide = |prover: &mut Prover<'_>, looks_back| {
+            let allowed = self.walls.min(self.proof);
+            prover.budget = allowed;
+            let finding = prover.decide(gates, &bundle, looks_back);
+            self.walls -= allowed - prover.budget;
+            self.total -= allowed - prover.budget;
+            finding
+        };
+        Some(match decide(prover, way == Way::Backward) {
+            Finding::Blocked if way == Way::Both && prover.was_one_sided() => decide(prover, true),
+            finding => finding,
+        })
+    }
 }
 
 /// A sequence that ends in an area of interest, and what was found about it.
@@ -36,6 +72,7 @@ pub(super) fn walk<'a>(
     space: &'a Space<'a>,
     source: &'a Gate,
     mut open: Bits,
+crossings: &Crossings,
     budget: &mut Budget,
     simd: Simd,
     mut report: impl FnMut(&Arrival<'_>) -> bool,
@@ -73,33 +110,16 @@ pub(super) fn walk<'a>(
         if next.to == source.from || !gates.iter().rev().all(follows) {
             continue;
         }
-        gates.push(next);
-        let mut finding = Finding::Undecided;
-        // Between two gates in one plane a line has no length, and a shaft says nothing.
-        if !next.lies_on(source) {
-            prover.budget = budget.total;
-            let bundle = prover.lines_through(&gates);
-            budget.total = prover.budget;
-            let Some(bundle) = bundle else {
-                gates.pop();
-                continue;
-            };
-            if open.has(next.to) {
-                let mut decide = |prover: &mut Prover<'_>, looks_back| {
-                    let allowed = budget.walls.min(budget.proof);
-                    prover.budget = allowed;
-                    let finding = prover.decide(&gates, &bundle, looks_back);
-                    budget.walls -= allowed - prover.budget;
-                    budget.total -= allowed - prover.budget;
-                    finding
-                };
-                finding = decide(&mut prover, way == Way::Backward);
-                if way == Way::Both && matches!(finding, Finding::Blocked) && prover.was_one_sided()
-                {
-                    finding = decide(&mut prover, true);
-                }
-            }
+        let crossing = crossings.get(gates[gates.len() - 1], next);
+        if matches!(crossing, Some(Finding::Blocked)) {
+            continue;
         }
+        gates.push(next);
+        let known = crossing.filter(|_| gates.len() == 2);
+        let Some(finding) = known.or_else(|| budget.judge(&mut prover, &gates, way, open.has(next.to))) else {
+            gates.pop();
+            continue;
+        };
         if open.has(next.to)
             && report(&Arrival { area: next.to, finding, prover: &prover, gates: &gates })
         {

@@ -17,6 +17,7 @@
 
 mod bits;
 mod bvh;
+mod crossings;
 mod explain;
 mod flow;
 mod ground;

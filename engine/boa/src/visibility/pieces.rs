@@ -2,11 +2,15 @@
 //! are joined, since one large occluder or portal proves more than its parts.
 
 use glam::DVec3;
+use smallvec::{SmallVec, smallvec};
 
 use super::polygon::{Plane, Polygon, edges};
 
 /// Joining is quadratic in the corners, so it stops here.
 const MOST_JOINED_CORNERS: usize = 96;
+
+/// The vertex numbers of a loop.
+pub(super) type Outline = SmallVec<[u32; 8]>;
 
 /// A convex part of one or more faces of a room.
 #[derive(Clone, Debug)]
@@ -15,7 +19,7 @@ pub(super) struct Piece {
     /// One of the faces that it came from.
     pub(super) face: usize,
     /// Vertex numbers, with those on straight edges still in, as neighbours may share them.
-    pub(super) outline: Vec<u32>,
+    pub(super) outline: Outline,
     flat: bool,
 }
 
@@ -26,12 +30,12 @@ pub(super) struct Pieces<'a> {
 }
 
 impl<'a> Pieces<'a> {
-    pub(super) fn new(vertices: &'a [DVec3]) -> Self {
-        Self { vertices, pieces: Vec::new() }
+    pub(super) fn new(vertices: &'a [DVec3], faces: usize) -> Self {
+        Self { vertices, pieces: Vec::with_capacity(faces) }
     }
 
     /// Adds a face that blocks. One that crosses itself is left out, which hides nothing.
-    pub(super) fn add_wall(&mut self, face: usize, outline: Vec<u32>) {
+    pub(super) fn add_wall(&mut self, face: usize, outline: Outline) {
         match self.convex(face, outline) {
             Ok(piece) => self.pieces.push(piece),
             Err(outline) => {
@@ -42,7 +46,7 @@ impl<'a> Pieces<'a> {
     }
 
     /// Adds a face to see through, as flat pieces that cover it.
-    pub(super) fn add_opening(&mut self, face: usize, outline: Vec<u32>) {
+    pub(super) fn add_opening(&mut self, face: usize, outline: Outline) {
         let outline = match self.convex(face, outline) {
             Ok(piece) if piece.flat => return self.pieces.push(piece),
             Ok(piece) => piece.outline,
@@ -58,7 +62,7 @@ impl<'a> Pieces<'a> {
 
     fn add_triangles(&mut self, face: usize, triangles: Vec<[u32; 3]>) {
         for triangle in triangles {
-            if let Ok(piece) = self.convex(face, triangle.to_vec()) {
+            if let Ok(piece) = self.convex(face, Outline::from_slice(&triangle)) {
                 self.pieces.push(piece);
             }
         }
@@ -69,7 +73,7 @@ impl<'a> Pieces<'a> {
     }
 
     /// The piece with this outline; the outline back if it is not convex.
-    fn convex(&self, face: usize, outline: Vec<u32>) -> Result<Piece, Vec<u32>> {
+    fn convex(&self, face: usize, outline: Outline) -> Result<Piece, Outline> {
         let Some(mut polygon) = Polygon::new(self.points(&outline)) else { return Err(outline) };
         let flat = polygon.is_flat();
         polygon.drop_straight_corners();
@@ -109,7 +113,7 @@ impl<'a> Pieces<'a> {
             (0..self.pieces.len()).map(|piece| (sheets.leader(piece), piece)).collect();
         by_sheet.sort_unstable();
         for sheet in by_sheet.chunk_by(|a, b| a.0 == b.0).filter(|sheet| sheet.len() > 2) {
-            let members: Vec<usize> = sheet.iter().map(|&(_, piece)| piece).collect();
+            let members: SmallVec<[usize; 16]> = sheet.iter().map(|&(_, piece)| piece).collect();
             self.try_join(&members, &mut owners);
         }
         for &(a, b) in &seams {
@@ -130,7 +134,7 @@ impl<'a> Pieces<'a> {
             all_edges.extend(edges(&piece.outline).map(|edge| (key(edge), index)));
         }
         all_edges.sort_unstable();
-        let mut seams = Vec::new();
+        let mut seams = Vec::with_capacity(all_edges.len() / 2);
         for pair in all_edges.windows(2).filter(|pair| pair[0].0 == pair[1].0) {
             let [(key, a), (_, b)] = [pair[0], pair[1]];
             let normal = |piece: usize| self.pieces[piece].polygon.plane.normal;
@@ -162,19 +166,25 @@ impl<'a> Pieces<'a> {
 }
 
 /// What is left of `outlines` when shared edges cancel, if that is one loop.
-fn common_outline<'a>(outlines: impl Iterator<Item = &'a [u32]>) -> Option<Vec<u32>> {
-    let mut all: Vec<(u32, u32)> = outlines.flat_map(edges).collect();
+fn common_outline<'a>(outlines: impl Iterator<Item = &'a [u32]>) -> Option<Outline> {
+    // Each edge is its start and its end in one number.
+    let mut all: SmallVec<[u64; 32]> = SmallVec::new();
+    for outline in outlines {
+        all.extend(edges(outline).map(|(a, b)| u64::from(a) << 32 | u64::from(b)));
+    }
     all.sort_unstable();
     if all.windows(2).any(|pair| pair[0] == pair[1]) {
         return None;
     }
-    let outer: Vec<(u32, u32)> =
-        all.iter().copied().filter(|&(a, b)| all.binary_search(&(b, a)).is_err()).collect();
+    let mut outer: SmallVec<[(u32, u32); 32]> = SmallVec::new();
+    for &edge in all.iter().filter(|edge| all.binary_search(&edge.rotate_left(32)).is_err()) {
+        outer.push(((edge >> 32) as u32, edge as u32));
+    }
     if outer.len() > MOST_JOINED_CORNERS || outer.windows(2).any(|pair| pair[0].0 == pair[1].0) {
         return None;
     }
     let (start, mut vertex) = *outer.first()?;
-    let mut outline = vec![start];
+    let mut outline: Outline = smallvec![start];
     while vertex != start && outline.len() < outer.len() {
         outline.push(vertex);
         vertex = outer[outer.binary_search_by_key(&vertex, |edge| edge.0).ok()?].1;
@@ -210,9 +220,9 @@ mod tests {
 
     fn pieces(points: &[[f64; 2]], faces: &[&[u32]]) -> Vec<Piece> {
         let vertices: Vec<DVec3> = points.iter().map(|&[x, y]| DVec3::new(x, y, 5.0)).collect();
-        let mut pieces = Pieces::new(&vertices);
+        let mut pieces = Pieces::new(&vertices, faces.len());
         for (face, outline) in faces.iter().enumerate() {
-            pieces.add_wall(face, outline.to_vec());
+            pieces.add_wall(face, Outline::from_slice(outline));
         }
         pieces.joined()
     }

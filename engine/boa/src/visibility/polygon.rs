@@ -116,19 +116,31 @@ impl Polygon {
     pub(super) fn drop_straight_corners(&mut self) {
         let corners = &mut self.corners;
         let count = corners.len();
-        let is_on_edge = |from: usize, index: usize, to: usize| {
-            let [from, point, to] = [from, index, to].map(|corner| corners[corner % count]);
+        let is_near = |from: DVec3, point: DVec3, to: DVec3| {
             let (edge, offset) = (to - from, point - from);
             let share =
                 (offset.dot(edge) / edge.length_squared().max(f64::MIN_POSITIVE)).clamp(0.0, 1.0);
             offset.distance_squared(edge * share) <= STRAIGHT * STRAIGHT
         };
+        // Most corners are far from even the line through their neighbours.
+        let [.., mut before, _] = corners[..] else { return };
+        let may_be_straight = |(point, to): (DVec3, DVec3)| {
+            let from = std::mem::replace(&mut before, point);
+            let edge = to - from;
+            (point - from).cross(edge).length_squared() <= 2.0 * STRAIGHT * STRAIGHT * edge.length_squared()
+        };
+        if !edges(corners).any(may_be_straight) {
+            return;
+        }
+        let at = |index: usize| corners[index % count];
+        let is_on_edge = |from, index, to| is_near(at(from), at(index), at(to));
         let is_straight = |index: usize| is_on_edge(index + count - 1, index, index + 1);
         if !(0..count).any(is_straight) {
             return;
         }
         let start = (0..count).find(|&index| !is_straight(index)).unwrap_or(0);
-        let mut kept = vec![start];
+        let mut kept = Vec::with_capacity(count);
+kept.push(start);
         for index in start + 1..start + count {
             let last = kept[kept.len() - 1];
             if !(last + 1..=index).all(|skipped| is_on_edge(last, skipped, index + 1)) {

@@ -60,7 +60,7 @@ struct Candidate {
 impl<'a> Prover<'a> {
     pub(super) fn new(space: &'a Space<'a>, simd: Simd) -> Self {
         let occluders = Occluders::new(space);
-        Self { simd, rows: Vec::new(), occluders, budget: 0, blockers: Vec::new() }
+        Self { simd, rows: Vec::with_capacity(64), occluders, budget: 0, blockers: Vec::new() }
     }
 
     /// The lines through all `gates` in turn, walls aside, or `None` if it is proven that there

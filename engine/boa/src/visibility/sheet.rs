@@ -3,8 +3,9 @@
 //! Take any walls, and drop the edges that they share. A line that passes every remaining edge on
 //! the same side is circled by that rim, and so goes through one of the walls.
 
+use glam::DVec3;
+
 use super::margins::EMPTY;
-use super::polygon::edges;
 use super::row::Row;
 use super::space::Wall;
 
@@ -21,20 +22,28 @@ pub(super) struct Seams {
 impl Seams {
     pub(super) fn new(walls: &[Wall]) -> Self {
         let mut first_edge = Vec::with_capacity(walls.len());
-        let mut all = Vec::new();
+        let count = walls.iter().map(|wall| wall.outline.len()).sum();
+        let (mut across, mut all) = (vec![None; count], Vec::with_capacity(count));
         for (wall, number) in walls.iter().zip(0_u32..) {
             first_edge.push(all.len());
-            for (a, b) in edges(&wall.outline) {
-                // By position, as a room may list a point twice and buildings list their own.
-                let [a, b] = [a, b].map(|end| end.as_vec3().to_array().map(f32::to_bits));
-                all.push((a.min(b), a.max(b), a < b, number, all.len()));
+            // By position, as a room may list a point twice and buildings list their own.
+            let key = |end: &DVec3| {
+                let [x, y, z] = end.as_vec3().to_array().map(|it| u128::from(it.to_bits()));
+                x << 64 | y << 32 | z
+            };
+            let mut a = wall.outline.last().map_or(0, key);
+            for b in wall.outline.iter().map(key) {
+                let ends = if a < b { [a, b] } else { [b, a] };
+                all.push((ends, a < b, number, all.len() as u32));
+                a = b;
             }
         }
-        all.sort_unstable();
-        let mut across = vec![None; all.len()];
-        for sharing in all.chunk_by(|x, y| (x.0, x.1) == (y.0, y.1)) {
-            if let [(.., false, wall, edge), (.., true, other_wall, other_edge)] = *sharing {
-                (across[edge], across[other_edge]) = (Some(other_wall), Some(wall));
+        all.sort_unstable_by(|x, y| x.0[0].cmp(&y.0[0]).then(x.0[1].cmp(&y.0[1])));
+        for sharing in all.chunk_by(|x, y| x.0 == y.0) {
+            if let [(_, rises, wall, edge), (_, other_rises, other_wall, other_edge)] = *sharing
+                && rises != other_rises
+            {
+                (across[edge as usize], across[other_edge as usize]) = (Some(other_wall), Some(wall));
             }
         }
         Self { first_edge, across }

@@ -16,7 +16,7 @@ use super::ground::Ground;
 use super::hulls;
 use super::margins::{DISORDER, FLAT, TWIN};
 use super::occluders::Blocker;
-use super::pieces::Pieces;
+use super::pieces::{Outline, Pieces};
 use super::polygon::{Line, Polygon, edges};
 use super::shaft::Patch;
 use super::sheet::Seams;
@@ -60,6 +60,10 @@ pub(super) struct Gate {
     pub(super) way: Way,
     /// Whether all of it is portal, so that a line through it surely leaves the area.
     pub(super) is_exact: bool,
+    /// No other gate has it.
+    pub(super) number: usize,
+    /// The number of the gate on the portal's other side, if the two are alike.
+    pub(super) twin: Option<usize>,
 }
 
 /// Who can look through a gate. The two sides of a portal may differ, or one may be missing, and
@@ -93,7 +97,8 @@ impl Gate {
         for corner in &mut polygon.corners {
             *corner -= polygon.plane.normal * polygon.plane.height(*corner);
         }
-        Self { patch: Patch::around(&polygon), polygon, from, to, way: Way::Forward, is_exact }
+        let patch = Patch::around(&polygon);
+Self { patch, polygon, from, to, way: Way::Forward, is_exact, number: 0, twin: None }
     }
 
     /// Whether `line` runs the way that the gate is crossed.
@@ -160,7 +165,10 @@ impl<'a> Space<'a> {
         let mut walls: Vec<Vec<Wall>> = (0..=outdoors).map(|_| Vec::new()).collect();
         let mut gates = Vec::new();
         for (&(number, _), (room_walls, room_gates)) in rooms.iter().zip(parts) {
-            walls[area_of(level, number)].extend(room_walls);
+            match &mut walls[area_of(level, number)] {
+    none if none.is_empty() => *none = room_walls,
+    others => others.extend(room_walls),
+}
             gates.extend(room_gates);
         }
         let gates = paired(gates);
@@ -218,17 +226,17 @@ pub(super) fn openings(level: &Level, room: usize) -> impl Iterator<Item = (usiz
     })
 }
 
-fn outline(face: &Face, vertices: &[DVec3]) -> Vec<u32> {
+fn outline(face: &Face, vertices: &[DVec3]) -> Outline {
     let corners = face.corners.iter().map(|corner| u32::from(corner.vertex));
     let is_usable = |vertex: u32| vertices.get(vertex as usize).is_some_and(|v| v.is_finite());
-    if corners.clone().all(is_usable) { corners.collect() } else { Vec::new() }
+    if corners.clone().all(is_usable) { corners.collect() } else { Outline::new() }
 }
 
 fn walls_of(number: usize, room: &Room, vertices: &[DVec3], settings: &Settings) -> Vec<Wall> {
     if settings.portals_only {
         return Vec::new();
     }
-    let mut pieces = Pieces::new(vertices);
+    let mut pieces = Pieces::new(vertices, room.faces.len());
     for (index, face) in room.faces.iter().enumerate() {
         let is_open = face.portal.is_some()
             || room.portals.iter().any(|portal| portal.face == index)
@@ -253,7 +261,7 @@ fn gates_of(level: &Level, number: usize, vertices: &[DVec3]) -> Vec<Gate> {
     openings.dedup();
     let mut gates = Vec::new();
     for into_one_area in openings.chunk_by(|a, b| a.0 == b.0) {
-        let mut pieces = Pieces::new(vertices);
+        let mut pieces = Pieces::new(vertices, into_one_area.len());
         for &(_, index) in into_one_area {
             if let Some(face) = faces.get(index) {
                 pieces.add_opening(index, outline(face, vertices));
@@ -274,18 +282,19 @@ fn gates_of(level: &Level, number: usize, vertices: &[DVec3]) -> Vec<Gate> {
 fn paired(mut gates: Vec<Gate>) -> Vec<Gate> {
     let key = |gate: &Gate| (gate.from, gate.to);
     gates.sort_by_key(key);
-    let mut added = Vec::new();
+    (0..).zip(&mut gates).for_each(|(number, gate)| gate.number = number);
+let mut added = Vec::new();
     for index in 0..gates.len() {
         let gate = &gates[index];
         let back = (gate.to, gate.from);
         let mut opposite = gates[gates.partition_point(|other| key(other) < back)..]
             .iter()
             .take_while(|other| key(other) == back);
-        if opposite.any(|other| gate.is_twin_of(other) && other.is_twin_of(gate)) {
-            gates[index].way = Way::Both;
+        if let Some(twin) = opposite.find(|other| gate.is_twin_of(other) && other.is_twin_of(gate)) {
+            (gates[index].twin, gates[index].way) = (Some(twin.number), Way::Both);
         } else {
             let reversed = Gate::new(gate.polygon.flipped(), gate.to, gate.from, gate.is_exact);
-            added.push(Gate { way: Way::Backward, ..reversed });
+            added.push(Gate { way: Way::Backward, number: gates.len() + added.len(), ..reversed });
         }
     }
     gates.extend(added);

@@ -9,9 +9,10 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use rayon::prelude::*;
 
 use super::bits::{Bits, Pairs};
+use super::crossings::Crossings;
 use super::flow::{self, Budget};
 use super::plan::Chart;
-use super::proof::Finding;
+use super::proof::{Finding, Prover};
 use super::rays;
 use super::simd::Simd;
 use super::space::{Gate, Space};
@@ -52,7 +53,7 @@ pub(super) fn run(
     let possible = is_open.then(|| sweep_all(space, simd, pairs, &mut work));
     let may_see = |a, b| !pairs.has(a, b) && possible.as_ref().is_none_or(|it| it.has(a, b));
     let mut jobs = first_jobs(space, may_see);
-    let mut share = 0;
+    let (mut share, mut crossings) = (0, Crossings::default());
     // Most gates need little. What they leave goes to the rest, if that makes a difference.
     while !jobs.is_empty() {
         let next_share =
@@ -61,14 +62,26 @@ pub(super) fn run(
             break;
         }
         share = next_share;
+        let mut budgets = vec![Budget { total: share, walls: share / 2, proof: share / 5 }; jobs.len()];
+        crossings.forget_undecided();
+        let crossed = in_turn(jobs.len(), |index| jobs[index].cross(space, simd, budgets[index], pairs, &crossings));
+        for ((job, budget), (found, left)) in jobs.iter().zip(&mut budgets).zip(crossed) {
+            *budget = left;
+            for (exit, finding) in found {
+                match finding {
+                    Finding::Sightline(_) => pairs.insert(job.source.from, exit.to),
+                    _ => crossings.insert(job.source, exit, finding),
+                }
+            }
+        }
         let (seen, done) = (Pairs::none(size), AtomicUsize::new(0));
         let results = in_turn(jobs.len(), |index| {
-            let result = jobs[index].run(space, simd, share, pairs, &seen);
+            let result = jobs[index].run(space, simd, budgets[index], pairs, &crossings, &seen);
             progress(done.fetch_add(1, Relaxed) + 1, jobs.len());
             result
         });
         pairs.add(&seen);
-        work -= results.iter().map(|(_, spent)| spent).sum::<i64>();
+        work -= results.iter().map(|(_, left)| share - left).sum::<i64>();
         jobs = results.into_iter().map(|(job, _)| job).filter(|job| !job.open.is_empty()).collect();
     }
     let undecided = Pairs::none(size);
@@ -124,22 +137,51 @@ fn first_jobs<'a>(space: &'a Space<'_>, may_see: impl Fn(usize, usize) -> bool) 
     jobs
 }
 
-impl Job<'_> {
-    /// Adds what it sees to `seen`. Returns what is left undecided, and the work spent.
+impl<'a> Job<'a> {
+    /// Judges the ways across the next area that lead to one in doubt. Returns the budget left too.
+    fn cross(
+        &self,
+        space: &'a Space<'a>,
+        simd: Simd,
+        mut budget: Budget,
+        known: &Pairs,
+        crossings: &Crossings,
+    ) -> (Vec<(&'a Gate, Finding)>, Budget) {
+        let (source, mut prover) = (self.source, None);
+        let mut found: Vec<(&Gate, Finding)> = Vec::new();
+        for exit in space.exits(source.to).filter(|exit| self.open.has(exit.to)) {
+            let is_seen = |it: &(&Gate, _)| it.0.to == exit.to && matches!(it.1, Finding::Sightline(_));
+            if let Some(way) = source.way.shared_with(exit.way)
+                && budget.walls > 0
+                && budget.total > 0
+                && !known.has(source.from, exit.to)
+                && !found.iter().any(is_seen)
+                && crossings.get(source, exit).is_none()
+                && exit.may_follow(source)
+            {
+                let prover = prover.get_or_insert_with(|| Prover::new(space, simd));
+                let finding = budget.judge(prover, &[source, exit], way, true);
+                found.push((exit, finding.unwrap_or(Finding::Blocked)));
+            }
+        }
+        (found, budget)
+    }
+
+    /// Adds what it sees to `seen`. Returns what is left undecided, and the work that is left.
     fn run(
         &self,
         space: &Space<'_>,
         simd: Simd,
-        share: i64,
+        mut budget: Budget,
         known: &Pairs,
+        crossings: &Crossings,
         seen: &Pairs,
     ) -> (Self, i64) {
         let (size, from) = (space.areas.len(), self.source.from);
         let open = Bits::those(size, |area| self.open.has(area) && !known.has(from, area));
-        let mut budget = Budget { total: share, walls: share / 2, proof: share / 5 };
         let mut undecided = Bits::none(size);
         if !open.is_empty() {
-            flow::walk(space, self.source, open, &mut budget, simd, |arrival| {
+            flow::walk(space, self.source, open, crossings, &mut budget, simd, |arrival| {
                 match arrival.finding {
                     Finding::Blocked => return false,
                     Finding::Sightline(_) => seen.insert(from, arrival.area),
@@ -148,7 +190,7 @@ impl Job<'_> {
                 true
             });
         }
-        (Self { source: self.source, open: undecided }, share - budget.total)
+        (Self { source: self.source, open: undecided }, budget.total)
     }
 }
 

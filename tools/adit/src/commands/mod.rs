@@ -30,6 +30,7 @@ pub(crate) enum Outcome {
 }
 
 #[derive(Debug, Subcommand)]
+#[command(defer = true)]
 pub(crate) enum Command {
     /// Find whatever would stop a level or a mission in the game, and show the place
     #[command(after_help = "Example:\n  adit check mission.mn3 more-missions/")]
