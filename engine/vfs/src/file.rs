@@ -118,7 +118,8 @@ impl File {
             return Err(Error::TooLarge { file: self.to_string(), size, limit: MAX_READ_SIZE });
         }
         let failed = |cause| Error::io(self, cause);
-        let mut bytes = bytemuck::try_zeroed_vec(size as usize).map_err(|()| failed(io::ErrorKind::OutOfMemory.into()))?;
+        let mut bytes = bytemuck::try_zeroed_vec(size as usize)
+            .map_err(|()| failed(io::ErrorKind::OutOfMemory.into()))?;
         reader.read_exact(&mut bytes).map_err(failed)?;
         Ok(bytes)
     }

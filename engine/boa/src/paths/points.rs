@@ -93,7 +93,7 @@ impl Course {
             corners.extend(room.points(face));
             let bounds = Bounds::around(corners[first..].iter().copied()).grown(radius + GRAZE);
             let bounds = [bounds.min.into(), bounds.max.into()];
-walls.push(Wall { normal: room.normal(face), bounds, corners: first..corners.len() });
+            walls.push(Wall { normal: room.normal(face), bounds, corners: first..corners.len() });
         }
         let starts = sides.iter().filter(|side| side.cost >= 0.0).map(|side| side.center);
         Self { radius, corners, walls, starts: starts.collect(), recent: Vec::new() }

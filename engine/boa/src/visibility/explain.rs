@@ -92,17 +92,27 @@ impl Solver<'_> {
             let mut open = Bits::none(space.areas.len());
             open.insert(to);
             // Shared proofs would not say what stops the lines.
-flow::walk(space, source, open, &Crossings::default(), &mut { BUDGET }, self.simd, |arrival| {
-                match arrival.finding {
-                    Finding::Sightline(line) => found = Some(self.sightline(&line, arrival.gates)),
-                    Finding::Undecided => undecided = true,
-                    Finding::Blocked => {
-                        let used = arrival.prover.blockers.iter();
-                        used.for_each(|&blocker| *blockers.entry(blocker).or_default() += 1);
+            flow::walk(
+                space,
+                source,
+                open,
+                &Crossings::default(),
+                &mut { BUDGET },
+                self.simd,
+                |arrival| {
+                    match arrival.finding {
+                        Finding::Sightline(line) => {
+                            found = Some(self.sightline(&line, arrival.gates))
+                        }
+                        Finding::Undecided => undecided = true,
+                        Finding::Blocked => {
+                            let used = arrival.prover.blockers.iter();
+                            used.for_each(|&blocker| *blockers.entry(blocker).or_default() += 1);
+                        }
                     }
-                }
-                found.is_some()
-            });
+                    found.is_some()
+                },
+            );
             if let Some(sightline) = found {
                 return Sight::Line(sightline);
             }

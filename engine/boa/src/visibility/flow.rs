@@ -72,7 +72,7 @@ pub(super) fn walk<'a>(
     space: &'a Space<'a>,
     source: &'a Gate,
     mut open: Bits,
-crossings: &Crossings,
+    crossings: &Crossings,
     budget: &mut Budget,
     simd: Simd,
     mut report: impl FnMut(&Arrival<'_>) -> bool,
@@ -116,7 +116,9 @@ crossings: &Crossings,
         }
         gates.push(next);
         let known = crossing.filter(|_| gates.len() == 2);
-        let Some(finding) = known.or_else(|| budget.judge(&mut prover, &gates, way, open.has(next.to))) else {
+        let Some(finding) =
+            known.or_else(|| budget.judge(&mut prover, &gates, way, open.has(next.to)))
+        else {
             gates.pop();
             continue;
         };

@@ -127,7 +127,8 @@ impl Polygon {
         let may_be_straight = |(point, to): (DVec3, DVec3)| {
             let from = std::mem::replace(&mut before, point);
             let edge = to - from;
-            (point - from).cross(edge).length_squared() <= 2.0 * STRAIGHT * STRAIGHT * edge.length_squared()
+            (point - from).cross(edge).length_squared()
+                <= 2.0 * STRAIGHT * STRAIGHT * edge.length_squared()
         };
         if !edges(corners).any(may_be_straight) {
             return;
@@ -140,7 +141,7 @@ impl Polygon {
         }
         let start = (0..count).find(|&index| !is_straight(index)).unwrap_or(0);
         let mut kept = Vec::with_capacity(count);
-kept.push(start);
+        kept.push(start);
         for index in start + 1..start + count {
             let last = kept[kept.len() - 1];
             if !(last + 1..=index).all(|skipped| is_on_edge(last, skipped, index + 1)) {

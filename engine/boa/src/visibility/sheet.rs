@@ -43,7 +43,8 @@ impl Seams {
             if let [(_, rises, wall, edge), (_, other_rises, other_wall, other_edge)] = *sharing
                 && rises != other_rises
             {
-                (across[edge as usize], across[other_edge as usize]) = (Some(other_wall), Some(wall));
+                (across[edge as usize], across[other_edge as usize]) =
+                    (Some(other_wall), Some(wall));
             }
         }
         Self { first_edge, across }

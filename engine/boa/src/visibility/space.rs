@@ -98,7 +98,7 @@ impl Gate {
             *corner -= polygon.plane.normal * polygon.plane.height(*corner);
         }
         let patch = Patch::around(&polygon);
-Self { patch, polygon, from, to, way: Way::Forward, is_exact, number: 0, twin: None }
+        Self { patch, polygon, from, to, way: Way::Forward, is_exact, number: 0, twin: None }
     }
 
     /// Whether `line` runs the way that the gate is crossed.
@@ -166,9 +166,9 @@ impl<'a> Space<'a> {
         let mut gates = Vec::new();
         for (&(number, _), (room_walls, room_gates)) in rooms.iter().zip(parts) {
             match &mut walls[area_of(level, number)] {
-    none if none.is_empty() => *none = room_walls,
-    others => others.extend(room_walls),
-}
+                none if none.is_empty() => *none = room_walls,
+                others => others.extend(room_walls),
+            }
             gates.extend(room_gates);
         }
         let gates = paired(gates);
@@ -283,14 +283,15 @@ fn paired(mut gates: Vec<Gate>) -> Vec<Gate> {
     let key = |gate: &Gate| (gate.from, gate.to);
     gates.sort_by_key(key);
     (0..).zip(&mut gates).for_each(|(number, gate)| gate.number = number);
-let mut added = Vec::new();
+    let mut added = Vec::new();
     for index in 0..gates.len() {
         let gate = &gates[index];
         let back = (gate.to, gate.from);
         let mut opposite = gates[gates.partition_point(|other| key(other) < back)..]
             .iter()
             .take_while(|other| key(other) == back);
-        if let Some(twin) = opposite.find(|other| gate.is_twin_of(other) && other.is_twin_of(gate)) {
+        if let Some(twin) = opposite.find(|other| gate.is_twin_of(other) && other.is_twin_of(gate))
+        {
             (gates[index].twin, gates[index].way) = (Some(twin.number), Way::Both);
         } else {
             let reversed = Gate::new(gate.polygon.flipped(), gate.to, gate.from, gate.is_exact);

@@ -62,9 +62,12 @@ pub(super) fn run(
             break;
         }
         share = next_share;
-        let mut budgets = vec![Budget { total: share, walls: share / 2, proof: share / 5 }; jobs.len()];
+        let mut budgets =
+            vec![Budget { total: share, walls: share / 2, proof: share / 5 }; jobs.len()];
         crossings.forget_undecided();
-        let crossed = in_turn(jobs.len(), |index| jobs[index].cross(space, simd, budgets[index], pairs, &crossings));
+        let crossed = in_turn(jobs.len(), |index| {
+            jobs[index].cross(space, simd, budgets[index], pairs, &crossings)
+        });
         for ((job, budget), (found, left)) in jobs.iter().zip(&mut budgets).zip(crossed) {
             *budget = left;
             for (exit, finding) in found {
@@ -150,7 +153,8 @@ impl<'a> Job<'a> {
         let (source, mut prover) = (self.source, None);
         let mut found: Vec<(&Gate, Finding)> = Vec::new();
         for exit in space.exits(source.to).filter(|exit| self.open.has(exit.to)) {
-            let is_seen = |it: &(&Gate, _)| it.0.to == exit.to && matches!(it.1, Finding::Sightline(_));
+            let is_seen =
+                |it: &(&Gate, _)| it.0.to == exit.to && matches!(it.1, Finding::Sightline(_));
             if let Some(way) = source.way.shared_with(exit.way)
                 && budget.walls > 0
                 && budget.total > 0

@@ -146,7 +146,7 @@ impl Saver<'_> {
 
     fn write(&self, kind: &Kind, chunk: Option<&Chunk>, output: &mut Output) -> Result<()> {
         let likely_size = chunk.map_or(0, |chunk| chunk.payload.remaining());
-let (read, write) = match kind.body {
+        let (read, write) = match kind.body {
             Body::Data(read, write) => (read, write),
             Body::Nested(kinds) => {
                 let mut inner = Output::new(self.version, likely_size);
@@ -155,8 +155,8 @@ let (read, write) = match kind.body {
             }
         };
         let mut encoded = Output::new(self.version, likely_size);
-write(self.level, &mut encoded)?;
-let encoded = encoded.writer.into_bytes();
+        write(self.level, &mut encoded)?;
+        let encoded = encoded.writer.into_bytes();
         let Some(chunk) = chunk else { return frame_padded(kind.tag, &encoded, &[], output) };
         if self.is_removed(kind, std::slice::from_ref(chunk)) {
             return Ok(());
