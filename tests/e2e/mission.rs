@@ -66,3 +66,23 @@ fn the_tower_is_sealed_while_the_hive_lives() {
     let flight = "start 7\nfly to point 1918 120 2520\nface point 1918 120 2600\nhold 3 forward\nexpect outdoors\n";
     fly(&Scratch::new(), flight, &[]).exits(0);
 }
+
+#[test]
+fn a_flight_can_begin_in_any_room() {
+    let scratch = Scratch::new();
+    fly(&scratch, "adit-flight 1\nexpect room Cave within 0.1", &["--room", "7"]).exits(0);
+    fly(&scratch, "adit-flight 1", &["--room", "99"]).exits(2).says("has no room 99");
+}
+
+#[test]
+fn a_misspelt_name_gets_the_nearest() {
+    let scratch = Scratch::new();
+    let hint = |name| format!("; did you mean \"{name}\"?");
+    fly(&scratch, "adit-flight 1\nfly to room Cistren", &[]).exits(2).says(&hint("Cistern"));
+    fly(&scratch, "adit-flight 1\nface object Diger", &[]).exits(2).says(&hint("Digger"));
+    fly(&scratch, "adit-flight 1", &["--ship", "PyroGL"]).exits(2).says(&hint("Pyro-GL"));
+    let script = r#"adit-dallas 1 script 0 "" when level start do aRoomToggleFog("Cistren") end"#;
+    scratch.write("fog.dallas", script);
+    let arguments = ["script", "check", "fog.dallas", "--level", "adit.d3l"];
+    scratch.adit(&arguments).exits(1).says(&hint("Cistern"));
+}

@@ -32,29 +32,31 @@ pub fn companions(name: &str, level: &Level, data: &Arc<GameData>) -> Report {
     let messages =
         messages.and_then(|it| supply.parse(&it, "file", Severity::Warning, Messages::parse));
     if let Some(file) = source {
-        supply.script(&file, level, &messages.unwrap_or_default());
+        supply.script(&file, &search, level, &messages.unwrap_or_default());
         if sibling("dll").is_none() {
             let message = "it has no DLL beside it, so the game will not run it; `adit script build` makes one";
             supply.add(Finding::warning(SCRIPT, message));
         }
     }
     if let Some(file) = sibling("dll") {
-        supply.dll(&file, level, data);
+        supply.dll(&file, &search, level, data);
     }
     supply.finish()
 }
 
 impl Supply<'_> {
     fn not_in_level(&mut self, level: &Level, kind: &str, name: &str) {
-        let hint = self.hint(|| suggestion(name, names_in(level, kind)));
+        let listed = Type::listed().find(|it| it.word() == kind).unwrap_or(Type::Object);
+        let hint = self.hint(|| check::suggest_name(level, listed, name));
         self.add(Finding::warning(SCRIPT, format!("the level has no {kind} {name:?}{hint}")));
     }
 
-    fn dll(&mut self, file: &File, level: &Level, data: &Arc<GameData>) {
+    fn dll(&mut self, file: &File, search: &Search<'_>, level: &Level, data: &Arc<GameData>) {
         self.asker = Some(file.to_string());
         let world = World::new(Arc::new(level.clone()), data.clone(), &Default::default());
         let report = world.map_err(|error| format!("it could not be tried: {error}")).and_then(
             |mut world| {
+                search.apply_goal_texts(&mut world);
                 Sandbox::new(data.vfs().clone())
                     .check(file, &mut world)
                     .map_err(|error| error.to_string())
@@ -86,12 +88,12 @@ impl Supply<'_> {
         }
     }
 
-    fn script(&mut self, file: &File, level: &Level, messages: &Messages) {
+    fn script(&mut self, file: &File, search: &Search<'_>, level: &Level, messages: &Messages) {
         self.asker = Some(file.to_string());
         let Some(program) = self.parse(file, SCRIPT, Severity::Warning, Program::parse) else {
             return;
         };
-        for (kind, name) in check::missing_names(&program, level) {
+        for (kind, name) in search.missing_names(&program, level) {
             self.not_in_level(level, kind.word(), name);
         }
         for name in check::missing_messages(&program, messages) {
@@ -106,16 +108,5 @@ impl Supply<'_> {
         for stream in program.names.list(Type::Stream) {
             self.file("the script", stream, Need::WANTED);
         }
-    }
-}
-
-fn names_in(level: &Level, kind: &str) -> Vec<String> {
-    match kind {
-        "room" => level.rooms.iter().map(|(_, room)| room.name.to_string()).collect(),
-        "trigger" => level.triggers.iter().map(|it| it.name.to_string()).collect(),
-        "path" => level.paths.iter().map(|it| it.name.to_string()).collect(),
-        "matcen" => level.generators.iter().map(|it| it.name.to_string()).collect(),
-        "goal" => level.goals.list.iter().map(|it| it.name.to_string()).collect(),
-        _ => level.objects.iter().map(|it| it.name.to_string()).collect(),
     }
 }

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use adit_bytes::text::suggestion;
 use adit_dallas::{Program, Type};
 use adit_formats::messages::Messages;
 use adit_level::Level;
@@ -35,6 +36,11 @@ pub fn missing_names<'a>(program: &'a Program, level: &Level) -> Vec<(Type, &'a 
         missing.extend(absent.map(|name| (kind, name)));
     }
     missing
+}
+
+/// The end of a message that names what `level` has of this `kind` nearest to `name`, or nothing.
+pub fn suggest_name(level: &Level, kind: Type, name: &str) -> String {
+    suggestion(name, named_in(level, kind).into_iter().map(|(_, own)| own.text()))
 }
 
 /// The messages that the game would not find in `messages`. It heeds letter case.

@@ -1,14 +1,17 @@
 //! Finds a level's script and its messages.
 
+use std::cell::LazyCell;
 use std::path::{Path, PathBuf};
 
-use adit_dallas::Program;
+use adit_bytes::text;
+use adit_dallas::{Program, Type};
 use adit_formats::messages::{Language, Messages, StringTable};
+use adit_level::Level;
 use adit_vfs::{File, Mount, Vfs, names};
 use adit_world::World;
 
 use crate::module::stem;
-use crate::{Error, Interpreter};
+use crate::{Error, Interpreter, check};
 
 /// The readable text comes first: where both exist, the C++ was generated from it.
 const EXTENSIONS: [&str; 2] = ["dallas", "cpp"];
@@ -89,6 +92,15 @@ impl<'a> Search<'a> {
             file.parse(StringTable::parse).map_err(|error| log::warn!("{error}")).ok()
         });
         table.unwrap_or_default().strings(Language::English).as_chunks().0.to_vec()
+    }
+
+    /// The [missing names](check::missing_names), less the goals that the level's texts rename so.
+    pub fn missing_names<'p>(&self, program: &'p Program, level: &Level) -> Vec<(Type, &'p str)> {
+        let goals = LazyCell::new(|| self.goal_texts());
+        let is_renamed = |name| goals.iter().any(|[renamed, ..]| text::same(renamed, name));
+        let mut missing = check::missing_names(program, level);
+        missing.retain(|&(kind, name)| kind != Type::Goal || !is_renamed(name));
+        missing
     }
 
     /// Gives the goals of a level that has not started their [texts](Self::goal_texts). Scripts

@@ -175,3 +175,13 @@ fn an_image_is_measured_whoever_else_names_it() {
         assert!(matches!(&found[..], [only] if only.kind == "game-limit"), "{found:?}");
     }
 }
+
+#[test]
+fn a_script_may_name_a_goal_as_the_level_s_strings_do() {
+    let script = br#"adit-dallas 1
+        script 0 "" when level start do aGoalCompleted("Go in", 1) aGoalCompleted("Leave", 1) end"#;
+    let strings = b"!=!Go in\n!=!Annex\n!=!Fly in.\n";
+    let (found, _) = check(vec![("a.dallas", script.to_vec()), ("a.str", strings.to_vec())], false);
+    let about_goals = found.iter().map(|it| it.message.as_str()).filter(|it| it.contains("goal"));
+    assert_eq!(about_goals.collect::<Vec<_>>(), ["the level has no goal \"Leave\""]);
+}

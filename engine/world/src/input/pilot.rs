@@ -1,7 +1,7 @@
 //! Carrying out a flight file, one step at a time.
 
-use adit_bytes::text::printable;
-use adit_level::{GoalFlags, Handle, Location};
+use adit_bytes::text::{printable, suggestion};
+use adit_level::{GoalFlags, Handle, Location, Name};
 
 use super::autopilot::{Autopilot, face};
 use super::{Action, Command, Condition, FlightInput, Target};
@@ -153,7 +153,7 @@ impl Pilot {
             (_, Target::Room(name)) => Destination::Room(room(world, name)?),
             (_, Target::Goal(name)) => Destination::Goal(goal(world, name)?),
             (_, Target::Object(name)) => {
-                Destination::Object(object(world, name).ok_or_else(|| labelled("object", name))?)
+                Destination::Object(object(world, name).ok_or_else(|| no_object(world, name))?)
             }
             (_, &Target::Point(point)) => {
                 let location = world.locate(point, world.ship().location);
@@ -170,7 +170,7 @@ impl Pilot {
             Condition::Goal(name) => is_complete(world, goal(world, name)?),
             Condition::Key(number) => world.player.keys >> (number - 1) & 1 != 0,
             Condition::Gone(name) => {
-                let handle = placed(world, name).ok_or_else(|| labelled("object", name))?;
+                let handle = placed(world, name).ok_or_else(|| no_object(world, name))?;
                 world.object(handle).is_none_or(|object| !object.is_present() || object.is_wreck)
             }
             Condition::Message(wanted) => {
@@ -217,14 +217,26 @@ fn labelled(kind: &str, name: &str) -> String {
     format!("{kind} \"{}\"", printable(name))
 }
 
+fn lacking<'a>(kind: &str, name: &str, known: impl Iterator<Item = &'a Name>) -> String {
+    labelled(kind, name) + &suggestion(name, known.map(Name::text))
+}
+
+fn no_object(world: &World, name: &str) -> String {
+    let level = world.level();
+    let names = level.objects.iter().flat_map(|it| [Some(&it.name), level.kind_name(it)]);
+    lacking("object", name, names.flatten().filter(|known| !known.matches(name)))
+}
+
 fn room(world: &World, name: &str) -> Result<usize, String> {
     let numbered = || name.parse().ok().filter(|&number| world.room(number).is_some());
-    world.find_room(name).or_else(numbered).ok_or_else(|| labelled("room", name))
+    let names = world.level().rooms.iter().map(|(_, room)| &room.name);
+    world.find_room(name).or_else(numbered).ok_or_else(|| lacking("room", name, names))
 }
 
 fn goal(world: &World, name: &str) -> Result<usize, String> {
     let numbered = || name.parse().ok().filter(|&number: &usize| number < world.goals().len());
-    world.find_goal(name).or_else(numbered).ok_or_else(|| labelled("goal", name))
+    let names = world.goals().iter().map(|goal| &goal.name);
+    world.find_goal(name).or_else(numbered).ok_or_else(|| lacking("goal", name, names))
 }
 
 /// The object that the level has by this name, even if it has gone.

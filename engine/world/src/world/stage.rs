@@ -170,9 +170,7 @@ impl Stage {
     fn make_exits(&mut self) {
         for (handle, exit) in std::mem::take(&mut self.exits) {
             match exit {
-                Exit::Killed { damage, death } => {
-                    _ = self.world.kill_by(handle, None, damage, death)
-                }
+                Exit::Killed { damage, death } => self.world.kill_by(handle, None, damage, death),
                 Exit::Ended { leaves_wreck } => self.end_now(handle, leaves_wreck),
             }
             self.clear_away();

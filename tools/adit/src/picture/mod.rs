@@ -17,7 +17,7 @@ use anyhow::{Result, ensure};
 pub(crate) use self::level::{LevelView, camera_in, room_set, table_index};
 use self::model::ModelView;
 pub(crate) use self::shot::{
-    CullMode, DEFAULT_SIZE, Shot, Viewpoint, parse_camera, parse_size, parse_time,
+    CullMode, DEFAULT_SIZE, Shot, Viewpoint, camera_at, parse_camera, parse_size, parse_time,
 };
 use self::still::Still;
 use crate::input::has_extension;

@@ -76,7 +76,7 @@ impl Shot {
     }
 }
 
-pub(super) fn camera_at([x, y, z, heading, pitch, bank]: [f32; 6]) -> Camera {
+pub(crate) fn camera_at([x, y, z, heading, pitch, bank]: [f32; 6]) -> Camera {
     Camera::new(Vec3::new(x, y, z), orientation(heading, pitch, bank), None)
 }
 

@@ -78,7 +78,8 @@ impl Bindings {
                 }
             } else if !bindings.set(&name, value.trim()).map_err(fail)? {
                 // It may come from a later release.
-                let message = format!("there is no action `{name}`; the line is ignored");
+                let hint = text::suggestion(&name, Action::ALL.iter().map(|action| action.name()));
+                let message = format!("there is no action `{name}`; the line is ignored{hint}");
                 warnings.push(Warning::new(Place::Line(number), message));
             }
         }

@@ -61,8 +61,8 @@ pub(crate) struct PlayArgs {
     /// Begin with the ship here. In degrees, heading turns right, pitch looks down and bank rolls left
     #[arg(long, value_name = "X,Y,Z,HEADING,PITCH,BANK", allow_hyphen_values = true, value_parser = parse_camera, conflicts_with_all = ["start", "load"])]
     camera: Option<[f32; 6]>,
-    /// The room that --camera is in; an external room means outdoors [default: looked for]
-    #[arg(long, value_name = "N", requires = "camera")]
+    /// Begin in this room. With --camera, the room that it is in; an external one means outdoors
+    #[arg(long, value_name = "N", conflicts_with_all = ["start", "load"])]
     room: Option<usize>,
     /// The field of view, in degrees across a 4:3 picture [default: as set in the menu, or 72]
     #[arg(long, value_name = "DEGREES", value_parser = super::render::parse_field_of_view)]

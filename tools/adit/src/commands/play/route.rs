@@ -1,5 +1,6 @@
 //! Choosing where the route marker leads, and saying so.
 
+use adit_bytes::text::suggestion;
 use adit_world::{Destination, Route, RouteMarker, World};
 use anyhow::{Context, Result};
 
@@ -21,8 +22,10 @@ fn active_goals(world: &World) -> Vec<usize> {
 pub(super) fn to_named_room(world: &World, name: &str) -> Result<RouteMarker> {
     let room = name.parse().ok().or_else(|| world.find_room(name));
     let room = room.filter(|room| indoor_rooms(world).contains(room));
-    let room =
-        room.with_context(|| format!("--route-to: the level has no indoor room {name:?}"))?;
+    let room = room.with_context(|| {
+        let names = indoor_rooms(world).into_iter().map(|it| world.level().rooms[it].name.text());
+        format!("--route-to: the level has no indoor room {name:?}{}", suggestion(name, names))
+    })?;
     Ok(RouteMarker::new(Destination::Room(room)))
 }
 

@@ -3,16 +3,17 @@
 use std::path::Path;
 use std::sync::{Arc, Mutex, PoisonError};
 
+use adit_bytes::text::suggestion;
 use adit_game::{Game, SavedGame, Setup};
 use adit_level::{Location, terrain};
-use adit_scene::orientation;
-use adit_world::{FlightInput, Pose, World};
-use anyhow::{Context, Result, bail, ensure};
-use glam::Vec3;
+
+use adit_world::{FlightInput, Pose, StartError, World};
+use anyhow::{Context, Result, anyhow, bail, ensure};
 
 use super::PlayArgs;
 use crate::input::read_file;
 use crate::options::Options;
+use crate::picture::camera_at;
 use crate::progress;
 use crate::source::Mounts;
 
@@ -54,10 +55,16 @@ pub(super) fn game(
     settings.seed = arguments.seed.unwrap_or(settings.seed);
     settings.levelling = arguments.levelling.into();
     let loaded = mounts.load(arguments.level.path.as_deref(), arguments.level.choice.as_deref())?;
-    let mut game = Game::new(mounts, loaded, &setup)?;
-    if let Some(camera) = arguments.camera {
+    let data = loaded.source.data().clone();
+    let mut game = Game::new(mounts, loaded, &setup).map_err(|error| match &error {
+        adit_game::Error::Start { cause: StartError::UnknownShip(name), .. } => {
+            anyhow!("{error}{}", suggestion(name, data.pages().ships.iter().map(|it| &it.name)))
+        }
+        _ => error.into(),
+    })?;
+    if arguments.camera.is_some() || arguments.room.is_some() {
         let name = game.level().name.clone();
-        place_ship(game.world_mut(), camera, arguments.room).context(name)?;
+        place_ship(game.world_mut(), arguments.camera, arguments.room).context(name)?;
     }
     Ok(game)
 }
@@ -88,9 +95,10 @@ fn load(arguments: &PlayArgs, mounts: Mounts, saved: &SavedGame, setup: &Setup) 
     Ok(game)
 }
 
-fn place_ship(world: &mut World, camera: [f32; 6], room: Option<usize>) -> Result<()> {
-    let [x, y, z, heading, pitch, bank] = camera;
-    let pose = Pose::new(Vec3::new(x, y, z), orientation(heading, pitch, bank));
+fn place_ship(world: &mut World, camera: Option<[f32; 6]>, room: Option<usize>) -> Result<()> {
+    let across = || adit_check::view::of_room(world.level(), room?);
+    let camera = camera.map(camera_at).or_else(across).unwrap_or_default();
+    let pose = Pose::new(camera.position, camera.orientation);
     let outdoors = terrain::cell_at(pose.position).map(Location::Terrain);
     let location = match room.map(|number| (number, world.level().rooms.get(number))) {
         Some((number, None)) => bail!("it has no room {number}"),

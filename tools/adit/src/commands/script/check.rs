@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use adit_bytes::FileKind;
 pub(super) use adit_bytes::text::counted;
+use adit_bytes::text::suggestion;
 use adit_dallas::{Program, Type, standard};
 use adit_formats::messages::Messages;
 use adit_script::check;
@@ -39,12 +40,16 @@ struct LevelReport<'a> {
     missing_names: Vec<MissingName>,
     message_file: Option<String>,
     missing_messages: Vec<&'a str>,
+    #[serde(skip)]
+    messages: Messages,
 }
 
 #[derive(Serialize)]
 struct MissingName {
     kind: &'static str,
     name: String,
+    #[serde(skip)]
+    hint: String,
 }
 
 pub(super) fn run(input: &Input, options: &Options) -> Result<Outcome> {
@@ -83,10 +88,8 @@ fn against_level<'a>(
     file: &File,
     loaded: &LoadedLevel,
 ) -> Result<LevelReport<'a>> {
-    let mut missing = check::missing_names(program, &loaded.level);
-    let goals = adit_game::script_search(loaded).goal_texts();
-    let is_renamed = |name| goals.iter().any(|[renamed, ..]| adit_bytes::text::same(renamed, name));
-    missing.retain(|&(kind, name)| kind != Type::Goal || !is_renamed(name));
+    let search = adit_game::script_search(loaded);
+    let mut missing = search.missing_names(program, &loaded.level);
     let data = loaded.source.data();
     if data.has_game_table() {
         let listed = |kind| program.names.list(kind).iter().map(move |name| (kind, name.as_str()));
@@ -96,15 +99,20 @@ fn against_level<'a>(
     let named = missing.into_iter().map(|(kind, name)| (kind, name.to_owned()));
     let raw = check::name_raw_references(&mut program.clone(), &loaded.level);
     let missing = named.chain(raw.into_iter().map(|(kind, number)| (kind, format!("#{number}"))));
-    let message_file = adit_game::script_search(loaded).messages(file);
+    let message_file = search.messages(file);
     let messages = message_file.as_ref().map(|file| file.parse(Messages::parse)).transpose()?;
+    let messages = messages.unwrap_or_default();
     Ok(LevelReport {
         level: loaded.name.clone(),
         missing_names: missing
-            .map(|(kind, name)| MissingName { kind: kind.word(), name })
+            .map(|(kind, name)| {
+                let hint = check::suggest_name(&loaded.level, kind, &name);
+                MissingName { kind: kind.word(), name, hint }
+            })
             .collect(),
         message_file: message_file.map(|file| file.to_string()),
-        missing_messages: check::missing_messages(program, &messages.unwrap_or_default()),
+        missing_messages: check::missing_messages(program, &messages),
+        messages,
     })
 }
 
@@ -150,12 +158,15 @@ impl LevelReport<'_> {
     }
 
     fn print(&self) -> Result<()> {
-        for MissingName { kind, name } in &self.missing_names {
-            say!("  {} has no {kind} \"{name}\"", self.level)?;
+        for MissingName { kind, name, hint } in &self.missing_names {
+            say!("  {} has no {kind} \"{name}\"{hint}", self.level)?;
         }
         for name in &self.missing_messages {
             match &self.message_file {
-                Some(file) => say!("  {file} has no message \"{name}\"")?,
+                Some(file) => {
+                    let hint = suggestion(name, self.messages.iter().map(|(name, _)| name));
+                    say!("  {file} has no message \"{name}\"{hint}")?
+                }
                 None => say!("  there is no .msg file to hold the message \"{name}\"")?,
             }
         }

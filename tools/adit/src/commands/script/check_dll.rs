@@ -57,7 +57,9 @@ pub(super) fn run(
     let mut world =
         World::new(stage.level.clone().into(), stage.source.data().clone(), &Default::default())?;
     let sandbox = Sandbox::new(stage.source.vfs().clone());
-    adit_game::script_search(&stage)
+    let search = adit_game::script_search(&stage);
+    search.apply_goal_texts(&mut world);
+    search
         .beside
         .into_iter()
         .chain(file.path().and_then(Path::parent))
