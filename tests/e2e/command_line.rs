@@ -19,19 +19,20 @@ fn with_no_command_and_no_display_the_whole_chain_ends_in_a_picture() {
 }
 
 #[test]
-fn the_help_of_every_command_has_an_example() {
-    fn check(scratch: &Scratch, command: &[&str]) {
+fn the_help_of_every_command_has_its_summary_and_an_example() {
+    fn check(scratch: &Scratch, command: &[&str], summary: &str) {
         let help = scratch.adit(&[command, &["--help"]].concat()).exits(0).says("Example").stdout;
+        assert!(help.starts_with(summary), "{command:?} should begin {summary:?}:\n{help}");
         let listed = help.lines().skip_while(|line| *line != "Commands:").skip(1);
         let rows =
             listed.take_while(|line| !line.is_empty()).filter(|line| !line.starts_with("   "));
-        for name in
-            rows.filter_map(|line| line.split_whitespace().next()).filter(|&name| name != "help")
-        {
-            check(scratch, &[command, &[name]].concat());
+        for (name, summary) in rows.filter_map(|line| line.trim().split_once(' ')) {
+            if name != "help" {
+                check(scratch, &[command, &[name]].concat(), summary.trim());
+            }
         }
     }
-    check(&Scratch::new(), &[]);
+    check(&Scratch::new(), &[], "Check, rebuild");
 }
 
 #[test]

@@ -16,7 +16,7 @@ use crate::options::Options;
 
 const USUAL_SHIP: &str = "Pyro-GL";
 
-/// `LEVEL` and `--level`, for commands to flatten into their arguments.
+// `LEVEL` and `--level`, for commands to flatten. A doc comment would replace their summaries.
 #[derive(Clone, Debug, Default, Args)]
 pub(crate) struct LevelArgs {
     /// A .d3l file, a mission (.mn3, .hog, .zip or a folder), or a name in the mounted files

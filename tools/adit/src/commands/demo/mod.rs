@@ -39,7 +39,7 @@ pub(crate) enum DemoCommand {
     Time(time::TimeArgs),
 }
 
-/// A demo and its level.
+// A demo and its level.
 #[derive(Debug, Args)]
 struct DemoArgs {
     /// A .dem file [default: the demo of the built-in mission]

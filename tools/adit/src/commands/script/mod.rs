@@ -64,7 +64,7 @@ fn read_source(mounts: &Mounts, path: &Path) -> Result<(File, Vec<u8>)> {
     Ok((file, source))
 }
 
-/// A script, and perhaps its level.
+// A script, and perhaps its level.
 #[derive(Debug, Args)]
 pub(crate) struct Input {
     /// A .cpp that DALLAS wrote, or the text of `adit script show`. `check` also takes a .dll
