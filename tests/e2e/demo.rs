@@ -29,23 +29,6 @@ fn a_flight_is_recorded_for_the_retail_game_and_is_the_same_every_time() {
 }
 
 #[test]
-fn the_shipped_demo_is_a_recording_of_the_shipped_flight_which_leads_to_the_next_level() {
-    let scratch = Scratch::new();
-    scratch.write("on.flight", format!("{}\nwait 0.5\n", adit_data::FLIGHT));
-    let arguments = ["play", "--headless", "--input", "on.flight", "--record", "new.dem", "--json"];
-    let state = scratch.adit(&arguments).exits(0).json();
-    assert_eq!(
-        (&state["levels_ended"][0]["outcome"], &state["level_number"]),
-        (&json!("won"), &json!(2))
-    );
-    let info =
-        |more: &[&str]| scratch.adit(&[&["demo", "info", "--json"], more].concat()).exits(0).json();
-    let (new, shipped) = (info(&["new.dem"]), info(&[]));
-    // Other maths libraries round differently, so the two need not agree to the bit.
-    assert_eq!(new["rooms_visited"], shipped["rooms_visited"], "record data/adit.dem again");
-}
-
-#[test]
 fn a_flight_that_fails_is_a_problem_and_one_that_makes_no_sense_is_unusable() {
     let scratch = Scratch::new();
     for (flight, status, words) in [

@@ -80,7 +80,7 @@ fn a_misspelt_name_gets_the_nearest() {
     let hint = |name| format!("; did you mean \"{name}\"?");
     fly(&scratch, "adit-flight 1\nfly to room Cistren", &[]).exits(2).says(&hint("Cistern"));
     fly(&scratch, "adit-flight 1\nface object Swich", &[]).exits(2).says(&hint("Switch"));
-    fly(&scratch, "adit-flight 1", &["--ship", "PyroGL"]).exits(2).says(&hint("Pyro-GL"));
+    fly(&scratch, "adit-flight 1", &["--ship", "Adit Skif"]).exits(2).says(&hint("Adit Skiff"));
     let script = r#"adit-dallas 1 script 0 "" when level start do aRoomToggleFog("Cistren") end"#;
     scratch.write("fog.dallas", script);
     let arguments = ["script", "check", "fog.dallas", "--level", "adit.d3l"];

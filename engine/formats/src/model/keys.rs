@@ -1,8 +1,8 @@
 //! Keyframe tracks, and sampling them.
 
-use std::f32::consts::TAU;
+use std::f32::consts::PI;
 
-use glam::{Mat3, Vec3};
+use glam::{Mat3, Quat, Vec3};
 
 /// The units of a full turn, in models and throughout the game.
 pub const ANGLE_UNITS: f32 = 65536.0;
@@ -109,7 +109,11 @@ impl PositionTrack {
 
 fn turn(axis: Vec3, turns: f32) -> Mat3 {
     match axis.try_normalize() {
-        Some(axis) if turns.is_finite() => Mat3::from_axis_angle(axis, turns.fract() * TAU),
+        Some(axis) if turns.is_finite() => {
+            // Guns turn with these keys, and systems differ in the last bit of their own sines.
+            let (sine, cosine) = libm::sincosf(turns.fract() * PI);
+            Mat3::from_quat(Quat::from_vec4((axis * sine).extend(cosine)))
+        }
         _ => Mat3::IDENTITY,
     }
 }

@@ -50,7 +50,7 @@ fn faces(cx: &Context, viewer: Handle, target: Handle, cone: f32) -> Option<bool
     let direction = (target.position() - viewer.position()).normalize_or_zero();
     Some(
         cone >= 360.0
-            || direction.dot(viewer.orientation().z_axis) > (cone / 2.0).to_radians().cos(),
+            || direction.dot(viewer.orientation().z_axis) > libm::cosf((cone / 2.0).to_radians()),
     )
 }
 
