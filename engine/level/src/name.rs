@@ -4,13 +4,27 @@ use std::borrow::Cow;
 use std::fmt;
 
 use adit_bytes::text;
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+use smallvec::SmallVec;
 
 /// A string from a level. Levels declare no character set, so the bytes are kept as they are.
 ///
 /// [`Display`](fmt::Display) escapes control characters; [`Name::text`] does not.
-#[derive(Clone, Default, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
-pub struct Name(#[serde(with = "serde_bytes")] Box<[u8]>);
+#[derive(Clone, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
+// Every level lists thousands of short names, which are then not allocated one by one.
+pub struct Name(SmallVec<[u8; 24]>);
+
+impl Serialize for Name {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_bytes(&self.0)
+    }
+}
+
+impl<'de> Deserialize<'de> for Name {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        serde_bytes::deserialize(deserializer).map(|bytes: Vec<u8>| Self(bytes.into()))
+    }
+}
 
 impl Name {
     /// The stored bytes, without a NUL.
@@ -36,13 +50,13 @@ impl Name {
 
 impl From<&[u8]> for Name {
     fn from(bytes: &[u8]) -> Self {
-        Self(bytes.into())
+        Self(SmallVec::from_slice(bytes))
     }
 }
 
 impl From<&str> for Name {
     fn from(name: &str) -> Self {
-        Self(text::encode(name).into())
+        text::encode(name)[..].into()
     }
 }
 

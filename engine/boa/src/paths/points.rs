@@ -1,5 +1,6 @@
 //! The point in each room that robots aim for.
 
+use std::cell::OnceCell;
 use std::ops::Range;
 
 use adit_level::sweep::Sweep;
@@ -65,27 +66,30 @@ fn candidates(bounds: Bounds) -> impl Iterator<Item = Vec3> {
     std::iter::once(bounds.center()).chain(grid)
 }
 
-struct Wall {
-    normal: Vec3,
+struct Wall<'a> {
+    face: &'a Face,
+    /// Found when it is first needed, since no flight comes near most walls.
+    normal: OnceCell<Vec3>,
     /// The least and the greatest corner of the box in which a centre may touch it.
     bounds: [Vec3A; 2],
     corners: Range<usize>,
 }
 
 /// A room's solid faces, and the portal centres to fly from.
-struct Course {
+struct Course<'a> {
+    room: &'a Room,
     radius: f32,
     corners: Vec<Vec3>,
-    walls: Vec<Wall>,
+    walls: Vec<Wall<'a>>,
     starts: Vec<Vec3>,
     /// The starts and walls that ruled out the last few candidates, latest first.
     recent: Vec<(Vec3, usize)>,
 }
 
-impl Course {
+impl<'a> Course<'a> {
     const MOST_RECENT: usize = 32;
 
-    fn new(room: &Room, sides: &[Side], radius: f32, is_wall: impl Fn(&Face) -> bool) -> Self {
+    fn new(room: &'a Room, sides: &[Side], radius: f32, is_wall: impl Fn(&Face) -> bool) -> Self {
         let mut corners = Vec::with_capacity(room.faces.iter().map(|it| it.corners.len()).sum());
         let mut walls = Vec::with_capacity(room.faces.len());
         for face in room.faces.iter().filter(|face| room.is_solid(face) && is_wall(face)) {
@@ -93,20 +97,26 @@ impl Course {
             corners.extend(room.points(face));
             let bounds = Bounds::around(corners[first..].iter().copied()).grown(radius + GRAZE);
             let bounds = [bounds.min.into(), bounds.max.into()];
-            walls.push(Wall { normal: room.normal(face), bounds, corners: first..corners.len() });
+            walls.push(Wall {
+                face,
+                normal: OnceCell::new(),
+                bounds,
+                corners: first..corners.len(),
+            });
         }
         let starts = sides.iter().filter(|side| side.cost >= 0.0).map(|side| side.center);
-        Self { radius, corners, walls, starts: starts.collect(), recent: Vec::new() }
+        Self { room, radius, corners, walls, starts: starts.collect(), recent: Vec::new() }
     }
 
     /// Neighbouring candidates mostly fail for the same reason, so the last reasons are tried first.
     fn is_clear_to(&mut self, end: Vec3) -> bool {
-        let stops = |start: Vec3, wall: &Wall| {
+        let stops = |start: Vec3, wall: &Wall<'_>| {
+            let normal = || *wall.normal.get_or_init(|| self.room.normal(wall.face));
             let sweep = Sweep { start, end, radius: self.radius };
             let corners = || &self.corners[wall.corners.clone()];
             let (from, to) = (Vec3A::from(start), Vec3A::from(end));
             (wall.bounds[0].cmple(from.max(to)) & from.min(to).cmple(wall.bounds[1])).all()
-                && sweep.against_polygon(corners(), wall.normal).is_some()
+                && sweep.against_polygon(corners(), normal()).is_some()
         };
         let again = self.recent.iter().position(|&(start, wall)| stops(start, &self.walls[wall]));
         if let Some(position) = again {

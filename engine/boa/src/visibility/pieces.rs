@@ -128,19 +128,21 @@ impl<'a> Pieces<'a> {
 
     /// Pairs of pieces in one plane that share an edge, those with the longest edge first.
     fn seams(&self) -> Vec<(usize, usize)> {
-        let mut all_edges: Vec<(u64, usize)> = Vec::with_capacity(self.pieces.len() * 4);
+        // The two ends and the piece in one number, which sorts quickly. Vertices have 16 bits.
+        let mut all_edges: Vec<u64> = Vec::with_capacity(self.pieces.len() * 4);
         for (index, piece) in self.pieces.iter().enumerate().filter(|(_, piece)| piece.flat) {
-            let key = |(a, b): (u32, u32)| u64::from(a.min(b)) << 32 | u64::from(a.max(b));
-            all_edges.extend(edges(&piece.outline).map(|edge| (key(edge), index)));
+            let key =
+                |(a, b): (u32, u32)| u64::from(a.min(b) << 16 | a.max(b)) << 32 | index as u64;
+            all_edges.extend(edges(&piece.outline).map(key));
         }
         all_edges.sort_unstable();
         let mut seams = Vec::with_capacity(all_edges.len() / 2);
-        for pair in all_edges.windows(2).filter(|pair| pair[0].0 == pair[1].0) {
-            let [(key, a), (_, b)] = [pair[0], pair[1]];
+        for pair in all_edges.windows(2).filter(|pair| pair[0] >> 32 == pair[1] >> 32) {
+            let [a, b] = [pair[0], pair[1]].map(|key| key as u32 as usize);
             let normal = |piece: usize| self.pieces[piece].polygon.plane.normal;
             if a != b && normal(a).dot(normal(b)) > 0.999_99 {
                 let ends =
-                    [key >> 32, key & u64::from(u32::MAX)].map(|v| self.vertices[v as usize]);
+                    [48, 32].map(|shift| self.vertices[usize::from((pair[0] >> shift) as u16)]);
                 seams.push((ends[0].distance_squared(ends[1]), a, b));
             }
         }

@@ -6,6 +6,7 @@
 use glam::DVec3;
 
 use super::margins::EMPTY;
+use super::polygon::edges;
 use super::row::Row;
 use super::space::Wall;
 
@@ -24,31 +25,35 @@ impl Seams {
         let mut first_edge = Vec::with_capacity(walls.len());
         let count = walls.iter().map(|wall| wall.outline.len()).sum();
         let (mut across, mut all) = (vec![None; count], Vec::with_capacity(count));
+        // A hash of an edge's ends, then its number. A clash only loses a seam, which hides nothing.
+        let mut order: Vec<u64> = Vec::with_capacity(count);
         for (wall, number) in walls.iter().zip(0_u32..) {
             first_edge.push(all.len());
             // By position, as a room may list a point twice and buildings list their own.
-            let key = |end: &DVec3| {
-                let [x, y, z] = end.as_vec3().to_array().map(|it| u128::from(it.to_bits()));
-                x << 64 | y << 32 | z
-            };
-            let mut a = wall.outline.last().map_or(0, key);
-            for b in wall.outline.iter().map(key) {
-                let ends = if a < b { [a, b] } else { [b, a] };
-                all.push((ends, a < b, number, all.len() as u32));
-                a = b;
+            let mut from = wall.outline.last().map_or(0, hash);
+            for (ends, to) in edges(&wall.outline).zip(wall.outline.iter().map(hash)) {
+                order.push(from.wrapping_add(to) >> 32 << 32 | all.len() as u64);
+                all.push((ends, number));
+                from = to;
             }
         }
-        all.sort_unstable_by(|x, y| x.0[0].cmp(&y.0[0]).then(x.0[1].cmp(&y.0[1])));
-        for sharing in all.chunk_by(|x, y| x.0 == y.0) {
-            if let [(_, rises, wall, edge), (_, other_rises, other_wall, other_edge)] = *sharing
-                && rises != other_rises
-            {
-                (across[edge as usize], across[other_edge as usize]) =
-                    (Some(other_wall), Some(wall));
+        order.sort_unstable();
+        for sharing in order.chunk_by(|x, y| x >> 32 == y >> 32) {
+            let &[one, other] = sharing else { continue };
+            let [one, other] = [one, other].map(|key| key as u32 as usize);
+            let (((a, b), wall), (other_ends, other_wall)) = (all[one], all[other]);
+            if a != b && (b, a) == other_ends {
+                (across[one], across[other]) = (Some(other_wall), Some(wall));
             }
         }
         Self { first_edge, across }
     }
+}
+
+fn hash(point: &DVec3) -> u64 {
+    const SCATTER: u64 = 0x9E37_79B9_7F4A_7C15;
+    let bits = point.to_array().map(f64::to_bits);
+    bits.into_iter().fold(0, |hash, it| ((hash ^ it).rotate_left(32)).wrapping_mul(SCATTER))
 }
 
 /// An edge of the rim that some line of the shaft passes on the outside.

@@ -9,6 +9,7 @@ use std::sync::OnceLock;
 use adit_level::{Face, FaceFlags, Level, Room};
 use glam::DVec3;
 use rayon::prelude::*;
+use smallvec::SmallVec;
 
 use super::Settings;
 use super::bvh::Bvh;
@@ -46,7 +47,7 @@ pub(super) struct Wall {
     /// Grown a little, to close cracks.
     pub(super) polygon: Polygon,
     /// The corners as the level has them, where neighbours join on.
-    pub(super) outline: Vec<DVec3>,
+    pub(super) outline: SmallVec<[DVec3; 4]>,
     pub(super) blocker: Blocker,
 }
 

@@ -4,7 +4,7 @@ use adit_bytes::Result;
 
 use super::codec::*;
 use super::formats::*;
-use super::packed::{Element, read_raw};
+use super::packed::{read_raw, write_raw};
 use crate::*;
 
 pub(super) fn read_boa(level: &mut Level, input: &mut Input) -> Result<()> {
@@ -49,7 +49,7 @@ fn write_tables(boa: &BoaChunk, output: &mut Output) -> Result<()> {
     }
     write_last_index::<i32>(boa.side, output)?;
     output.count(boa.cost_slots, "cost slots")?;
-    u16::encode(&boa.entries, output);
+    write_raw(&boa.entries, output);
     output.all(&boa.costs)
 }
 

@@ -138,7 +138,7 @@ impl World {
             sum += normal * ((reach - distance) / (reach - hull / 2.0)).clamp(0.0, 1.0);
             (least, is_hazard) = (least.min(distance), is_hazard || hazard);
         };
-        self.fixed.space.pieces_near(
+        self.fixed.space.pieces_under(
             centre,
             reach,
             object.location,

@@ -12,6 +12,7 @@ use crate::space::Area;
 use crate::space::mesh::FARTHEST;
 
 const WORDS: usize = Handle::SLOTS / 64;
+const BLOCK: usize = 8;
 const SLAB_WIDTH: f32 = 32.0;
 /// They repeat after the width of the terrain.
 const SLABS: usize = 128;
@@ -188,13 +189,25 @@ impl Index {
     pub(super) fn within(&self, bounds: Bounds, or_faint: bool) -> impl Iterator<Item = usize> {
         let (extent, (kept, words)) = (Extent::of(bounds), &self.kept[usize::from(!or_faint)]);
         let cells = extent.cells();
-        self.with_lent(*words, move |at| {
-            let along =
-                |axis| slabs(&cells, axis).fold(0, |all, slab| all | self.slabs[slab].0[at]);
-            let mut found = kept.0[at] & along(0);
-            if found != 0 {
-                found &= along(1) & along(2);
+        let mut near = *kept;
+        // Whole blocks of words make loops of a known length, which become vector instructions.
+        let blocks = (u32::BITS - words.leading_zeros()).div_ceil(BLOCK as u32) as usize;
+        for (number, block) in near.0.as_chunks_mut::<BLOCK>().0.iter_mut().enumerate().take(blocks)
+        {
+            for axis in 0..3 {
+                let mut along = [0; BLOCK];
+                for slab in slabs(&cells, axis) {
+                    let words = &self.slabs[slab].0.as_chunks::<BLOCK>().0[number];
+                    along = std::array::from_fn(|at| along[at] | words[at]);
+                }
+                *block = std::array::from_fn(|at| block[at] & along[at]);
             }
+        }
+        let words = (0..WORDS)
+            .take(blocks * BLOCK)
+            .fold(0, |all, at| all | u32::from(near.0[at] != 0) << at);
+        self.with_lent(words, move |at| {
+            let mut found = near.0[at];
             let mut left = found;
             while left != 0 {
                 let bit = left.trailing_zeros();

@@ -3,6 +3,7 @@
 use adit_level::sweep::{Hit, Sweep};
 use adit_level::{Bounds, BoxTree};
 use glam::Vec3;
+use smallvec::SmallVec;
 
 /// A face that strays less than this from flat and convex is kept whole.
 const TOLERANCE: f32 = 0.01;
@@ -20,7 +21,7 @@ pub(crate) enum Sides {
 #[derive(Clone, Debug)]
 pub(crate) struct Piece {
     /// The corners, and then for the edge from each the unit vector that points inside, or zero.
-    outline: Box<[Vec3]>,
+    outline: SmallVec<[Vec3; 8]>,
     /// The first corner, at hand.
     origin: Vec3,
     pub(crate) normal: Vec3,
@@ -170,7 +171,7 @@ pub(crate) struct Reach {
 
 impl Reach {
     /// Covers the rounding of the box test, so that rays find faces that lie in a box's side.
-    const SLACK: f32 = 0.25;
+    pub(super) const SLACK: f32 = 0.25;
 
     #[inline]
     pub(crate) fn bounds_of(sweep: &Sweep) -> Bounds {

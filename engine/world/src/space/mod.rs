@@ -218,20 +218,6 @@ impl Space {
         nearest
     }
 
-    /// Visits the pieces, with their rooms, that may lie within `reach` of a point.
-    pub(crate) fn pieces_near(
-        &self,
-        point: Vec3,
-        reach: f32,
-        location: Location,
-        vicinity: &Vicinity,
-        visit: impl FnMut(usize, &Piece),
-    ) {
-        let sweep = Sweep { start: point, end: point, radius: reach };
-        let areas = self.areas(&sweep, location, |_, _| true);
-        self.visit_near(&sweep, self.rooms_of(&areas), Some(vicinity), visit);
-    }
-
     /// The room and face of each floating trigger in `areas` that a point crosses from the front.
     pub(crate) fn tripped(&self, from: Vec3, to: Vec3, areas: &[Area]) -> Vec<(usize, usize)> {
         let mut faces = Vec::new();

@@ -4,7 +4,8 @@ use std::ops::Range;
 
 use adit_level::Location;
 use adit_level::sweep::Sweep;
-use glam::Vec3;
+use glam::{Vec3, Vec3A};
+use smallvec::SmallVec;
 
 use super::Space;
 use super::mesh::{Piece, Reach};
@@ -21,8 +22,31 @@ pub(crate) struct Vicinity {
     centre: Vec3,
     radius: f32,
     /// Each room with its part of `pieces`.
-    rooms: Vec<(usize, Range<usize>)>,
-    pieces: Vec<usize>,
+    rooms: SmallVec<[(usize, Range<usize>); 2]>,
+    pieces: Vec<Listed>,
+}
+
+/// Enough of a piece to rule it out, since fetching it from its room would take longer.
+#[derive(Clone, Debug)]
+struct Listed {
+    index: usize,
+    /// Its box about the centre, its normal, and the centre's height over it.
+    min: Vec3A,
+    max: Vec3A,
+    normal: Vec3A,
+    height: f32,
+}
+
+impl Listed {
+    #[inline]
+    fn height(&self, point: Vec3A) -> f32 {
+        self.height + self.normal.dot(point)
+    }
+
+    #[inline]
+    fn is_within(&self, reach: f32, point: Vec3A) -> bool {
+        point.distance_squared(point.max(self.min).min(self.max)) <= reach * reach
+    }
 }
 
 impl Vicinity {
@@ -39,8 +63,12 @@ impl Vicinity {
         for room in space.rooms_of(&space.areas(&sweep, location, |_, _| true)) {
             let (Some(shape), first) = (space.rooms.get(room), self.pieces.len()) else { continue };
             shape.mesh.indices_near(&reach, |index| {
-                if shape.mesh.pieces()[index].may_touch(&sweep) {
-                    self.pieces.push(index);
+                let piece = &shape.mesh.pieces()[index];
+                if piece.may_touch(&sweep) {
+                    let [min, max] =
+                        [piece.bounds.min, piece.bounds.max].map(|it| (it - centre).into());
+                    let (normal, height) = (piece.normal.into(), piece.height(centre));
+                    self.pieces.push(Listed { index, min, max, normal, height });
                 }
             });
             if self.pieces.len() - first <= MOST_PIECES {
@@ -64,6 +92,42 @@ impl Space {
         sweep: &Sweep,
         rooms: impl Iterator<Item = usize>,
         vicinity: Option<&Vicinity>,
+        visit: impl FnMut(usize, &Piece),
+    ) {
+        let reach = sweep.radius + Reach::SLACK + sweep.start.distance(sweep.end) / 2.0;
+        let is_near = |piece: &Listed, middle| {
+            piece.is_within(reach, middle) & (piece.height(middle).abs() <= reach)
+        };
+        self.visit_chosen(sweep, rooms, vicinity, is_near, visit);
+    }
+
+    /// Visits, with its room, at least every piece that a point is over and within `reach` of.
+    pub(crate) fn pieces_under(
+        &self,
+        point: Vec3,
+        reach: f32,
+        location: Location,
+        vicinity: &Vicinity,
+        visit: impl FnMut(usize, &Piece),
+    ) {
+        let sweep = Sweep { start: point, end: point, radius: reach };
+        let areas = self.areas(&sweep, location, |_, _| true);
+        let is_under = |piece: &Listed, point| {
+            let height = piece.height(point);
+            piece.is_within(Reach::SLACK, point - piece.normal * height)
+                & (height.abs() <= reach + Reach::SLACK)
+        };
+        self.visit_chosen(&sweep, self.rooms_of(&areas), Some(vicinity), is_under, visit);
+    }
+
+    /// `may_count` is given the middle of the sweep, about the vicinity's centre.
+    #[inline]
+    fn visit_chosen(
+        &self,
+        sweep: &Sweep,
+        rooms: impl Iterator<Item = usize>,
+        vicinity: Option<&Vicinity>,
+        may_count: impl Fn(&Listed, Vec3A) -> bool,
         mut visit: impl FnMut(usize, &Piece),
     ) {
         let serves = |it: &&Vicinity| {
@@ -74,11 +138,15 @@ impl Space {
             let Some(shape) = self.rooms.get(room) else { continue };
             let listed = vicinity.and_then(|vicinity| {
                 let (_, part) = vicinity.rooms.iter().find(|(listed, _)| *listed == room)?;
-                vicinity.pieces.get(part.clone())
+                let middle = sweep.start.midpoint(sweep.end) - vicinity.centre;
+                Some((vicinity.pieces.get(part.clone())?, Vec3A::from(middle)))
             });
-            match listed {
-                Some(listed) => listed.iter().for_each(|&at| visit(room, &shape.mesh.pieces()[at])),
-                None => shape.mesh.near(&Reach::new(sweep), |piece| visit(room, piece)),
+            let Some((listed, middle)) = listed else {
+                shape.mesh.near(&Reach::new(sweep), |piece| visit(room, piece));
+                continue;
+            };
+            for piece in listed.iter().filter(|piece| may_count(piece, middle)) {
+                visit(room, &shape.mesh.pieces()[piece.index]);
             }
         }
     }
