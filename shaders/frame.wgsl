@@ -6,6 +6,9 @@ override CUTOUT: bool = false;
 override RICH: bool = false;
 // Whether the result is blended. If not, even a translucent material is drawn opaque.
 override BLEND: bool = false;
+// No branch may test a uniform: Mesa 22's lavapipe then compiles the shader anew for every draw, and
+// keeps the memory.
+override SHADING: u32 = 0u;
 
 struct View {
     // The camera's axes, the first two divided by the tangents of the field of view.
@@ -16,12 +19,11 @@ struct View {
     forward: vec3f,
     material_base: u32,
     eye: vec3f,
-    shading: u32,
+    room_fog: f32,
     haze_color: vec3f,
     view_distance: f32,
     // What lies behind this plane is cut away. Only mirror images have one.
     clip_plane: vec4f,
-    room_fog: f32,
 }
 
 const SHADING_LIGHTMAP = 1u;

@@ -63,13 +63,13 @@ fn surface_fragment(in: Surface) -> @location(0) vec4f {
         texel.a = select(1.0, step(0.5 / 255.0, texel.a), BLEND);
     }
     texel = vec4f(texel.rgb, 1.0) * texel.a;
-    if view.shading == SHADING_CHART {
+    if SHADING == SHADING_CHART {
         return in.tint;
     }
-    if view.shading == SHADING_FACE_NUMBER {
+    if SHADING == SHADING_FACE_NUMBER {
         return vec4f((vec4u(in.words.z) >> vec4u(0u, 8u, 16u, 24u)) & vec4u(0xFFu)) / 255.0;
     }
-    if view.shading == SHADING_LIGHTMAP {
+    if SHADING == SHADING_LIGHTMAP {
         texel = vec4f(texel.a);
         gloss = vec3f(0.0);
     }

@@ -68,10 +68,10 @@ fn room_vertex(vertex: Vertex) -> Surface {
             out.shine = vec4f(wall_highlight(vertex) * view.room_fog, out.shine.w);
         }
     }
-    if view.shading == SHADING_FACE_NUMBER {
+    if SHADING == SHADING_FACE_NUMBER {
         out.words.z = vertex.face.y;
     }
-    if view.shading == SHADING_CHART {
+    if SHADING == SHADING_CHART {
         let lit = 0.55 + 0.25 * vertex.normal.y + 0.2 * abs(dot(vertex.normal.xyz, view.forward));
         // The map's focus takes the place of the view distance.
         let near = clamp(view.view_distance / max(out.place.w, 1.0), 0.3, 1.0);

@@ -17,3 +17,13 @@ pub const FLAT: &str = concat!(include_str!("../common.wgsl"), include_str!("../
 
 /// The last pass, which applies gamma.
 pub const PRESENT: &str = concat!(include_str!("../common.wgsl"), include_str!("../present.wgsl"));
+
+#[cfg(test)]
+mod tests {
+    /// The reason is at `SHADING` in `frame.wgsl`.
+    #[test]
+    fn no_branch_tests_a_uniform() {
+        let tests_view = |line: &&str| ["if view.", "if !view."].iter().any(|it| line.contains(it));
+        assert_eq!(super::SURFACE.lines().find(tests_view), None);
+    }
+}

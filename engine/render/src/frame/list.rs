@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use crate::gpu::layout::{FlatVertex, LightBlock, Row, ViewBlock};
-use crate::gpu::pipelines::{Depth, Program, Style};
+use crate::gpu::pipelines::{Depth, Paint, Program, Style};
 use crate::models::ModelId;
 
 /// Which buffers a draw call reads.
@@ -37,6 +37,7 @@ impl Draw {
 
 pub(crate) struct Pass {
     pub(crate) view: ViewBlock,
+    pub(crate) paint: Paint,
     pub(crate) clear_depth: f32,
     pub(crate) draws: Vec<Draw>,
 }
@@ -129,8 +130,8 @@ impl DrawList {
         self.push_flat(Style::blended(Program::Flat, depth), quad.array, [a, b, c, a, c, d]);
     }
 
-    pub(crate) fn end_pass(&mut self, view: ViewBlock, clear_depth: f32) {
-        self.passes.push(Pass { view, clear_depth, draws: std::mem::take(&mut self.draws) });
+    pub(crate) fn end_pass(&mut self, view: ViewBlock, paint: Paint, clear_depth: f32) {
+        self.passes.push(Pass { view, paint, clear_depth, draws: std::mem::take(&mut self.draws) });
     }
 
     pub(crate) fn all_draws(&self) -> impl Iterator<Item = &Draw> {

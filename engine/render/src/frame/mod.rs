@@ -23,7 +23,7 @@ use glam::{Vec3, Vec4};
 
 use crate::gpu::arrays::Slot;
 use crate::gpu::layout::{Record, Row, ViewBlock};
-use crate::gpu::pipelines::{Depth, Program, Style};
+use crate::gpu::pipelines::{Depth, Paint, Program, Style};
 use crate::materials::Materials;
 use crate::models::{ModelId, Models};
 use crate::stage::{FaceKey, Stage};
@@ -225,19 +225,19 @@ impl Frame<'_> {
             time: self.scene.time,
             forward: view.axes.z_axis,
             eye: view.eye,
-            shading: match self.settings.shading {
-                _ if self.identify => ViewBlock::FACE_NUMBER,
-                _ if self.scene.chart.is_some() => ViewBlock::CHART,
-                Shading::Lightmap => ViewBlock::LIGHTMAP,
-                _ => ViewBlock::FULL,
-            },
             haze_color: air::color_of(self.stage.level.terrain.sky.fog_color),
             view_distance: focus.unwrap_or(self.settings.view_distance),
             clip_plane: view.mirror.map_or(Vec4::W, mirrors::clip_plane).into(),
             room_fog: if view.mirror.is_some() { 0.0 } else { 1.0 },
             ..ViewBlock::zeroed()
         };
-        self.list.end_pass(block, clear_depth);
+        let paint = match self.settings.shading {
+            _ if self.identify => Paint::FaceNumber,
+            _ if self.scene.chart.is_some() => Paint::Chart,
+            Shading::Lightmap => Paint::Lightmap,
+            _ => Paint::Full,
+        };
+        self.list.end_pass(block, paint, clear_depth);
     }
 
     fn finish(self, visible: RoomSet) -> Stats {

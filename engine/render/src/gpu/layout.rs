@@ -75,22 +75,14 @@ pub(crate) struct ViewBlock {
     pub(crate) forward: Vec3,
     pub(crate) material_base: u32,
     pub(crate) eye: Vec3,
-    pub(crate) shading: u32,
+    pub(crate) room_fog: f32,
     pub(crate) haze_color: Vec3,
     pub(crate) view_distance: f32,
     pub(crate) clip_plane: [f32; 4],
-    pub(crate) room_fog: f32,
-    pub(crate) padding: [[f32; 13]; 3],
+    pub(crate) padding: [[f32; 20]; 2],
 }
 
 const _: () = assert!(size_of::<ViewBlock>() == 256);
-
-impl ViewBlock {
-    pub(crate) const FULL: u32 = 0;
-    pub(crate) const LIGHTMAP: u32 = 1;
-    pub(crate) const FACE_NUMBER: u32 = 2;
-    pub(crate) const CHART: u32 = 3;
-}
 
 /// The most moving lights in a frame.
 pub(crate) const MAX_LIGHTS: usize = 128;

@@ -62,11 +62,20 @@ pub(crate) enum Mips {
     Blended,
 }
 
+/// What surfaces show. The numbers are those of `SHADING` in the shaders.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Paint {
+    Full = 0,
+    Lightmap = 1,
+    FaceNumber = 2,
+    Chart = 3,
+}
+
 /// What a pass draws on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Canvas {
     /// The frame before gamma, with depth.
-    Scene { samples: u32 },
+    Scene { samples: u32, paint: Paint },
     /// The caller's target.
     Output(TextureFormat),
 }
@@ -132,7 +141,9 @@ impl Pipelines {
 
     fn compile(&self, device: &wgpu::Device, style: Style, canvas: Canvas) -> wgpu::RenderPipeline {
         let (format, samples, depth_stencil) = match canvas {
-            Canvas::Scene { samples } => (COLOR_FORMAT, samples, Some(depth_state(style.depth))),
+            Canvas::Scene { samples, .. } => {
+                (COLOR_FORMAT, samples, Some(depth_state(style.depth)))
+            }
             Canvas::Output(format) => (format, 1, None),
         };
         let (module, vertex_entry, fragment_entry) = match style.program {
@@ -141,13 +152,15 @@ impl Pipelines {
             Program::Flat | Program::Lines => (&self.flat, "flat_vertex", "flat_fragment"),
             Program::Present => (&self.present, "present_vertex", "present_fragment"),
         };
-        let switches = match style.program {
-            Program::Room | Program::Model => {
-                vec![("CUTOUT", style.cutout), ("RICH", style.rich), ("BLEND", style.blend)]
-            }
-            _ => vec![("SRGB_TARGET", format.has_srgb_suffix())],
+        let constants = match (style.program, canvas) {
+            (Program::Room | Program::Model, Canvas::Scene { paint, .. }) => vec![
+                ("CUTOUT", style.cutout.into()),
+                ("RICH", style.rich.into()),
+                ("BLEND", style.blend.into()),
+                ("SHADING", (paint as u8).into()),
+            ],
+            _ => vec![("SRGB_TARGET", format.has_srgb_suffix().into())],
         };
-        let constants: Vec<_> = switches.into_iter().map(|(name, on)| (name, on.into())).collect();
         let options =
             wgpu::PipelineCompilationOptions { constants: &constants, ..Default::default() };
         let target = wgpu::ColorTargetState {

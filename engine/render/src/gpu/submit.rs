@@ -105,7 +105,8 @@ impl Submission<'_> {
                 }),
                 ..Default::default()
             });
-            self.record(&mut recorder, &pass.draws, index, Canvas::Scene { samples: *samples });
+            let canvas = Canvas::Scene { samples: *samples, paint: pass.paint };
+            self.record(&mut recorder, &pass.draws, index, canvas);
             load = LoadOp::Load;
         }
         if let Some((target, gamma)) = output {
