@@ -37,7 +37,8 @@ const SHORTEST_FRAME: Duration = Duration::from_millis(2);
 const PAUSED_FRAME: Duration = Duration::from_millis(30);
 const NOTICE_TIME: Duration = Duration::from_secs(4);
 const NOTICE_SIZE: f32 = 14.0;
-const NOTICE_COLUMNS: usize = 60;
+/// So many fit between the gauges and the weapons in a 4:3 window.
+const NOTICE_COLUMNS: usize = 48;
 const NOTICE_OFFSET: Vec2 = Vec2::new(0.0, -44.0);
 
 pub(crate) struct Viewer {
