@@ -150,3 +150,20 @@ impl<T: Element, const N: usize> Format<Grid<T, N>> for Packed {
         write(grid.as_slice(), output)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_run_of_any_length_ends_where_either_byte_changes() {
+        for (length, after) in (1..70).flat_map(|length| (0..20).map(move |after| (length, after)))
+        {
+            for other in [0x0102, 0x0201] {
+                let words = [vec![0x0101_u16; length], vec![other; after]].concat();
+                assert_eq!(first_run(&words), length);
+            }
+            assert_eq!(first_run(&[vec![1_u8; length], vec![2; after]].concat()), length);
+        }
+    }
+}
