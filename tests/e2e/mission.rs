@@ -86,3 +86,16 @@ fn a_misspelt_name_gets_the_nearest() {
     let arguments = ["script", "check", "fog.dallas", "--level", "adit.d3l"];
     scratch.adit(&arguments).exits(1).says(&hint("Cistern"));
 }
+
+#[test]
+fn only_the_first_hundred_missing_names_get_a_suggestion() {
+    let scratch = Scratch::new();
+    let calls: String = (0..150).map(|at| format!("aRoomToggleFog(\"Cistern{at}\") ")).collect();
+    scratch.write(
+        "fog.dallas",
+        format!("adit-dallas 1 script 0 \"\" when level start do {calls} end"),
+    );
+    let said =
+        scratch.adit(&["script", "check", "fog.dallas", "--level", "adit.d3l"]).exits(1).stdout;
+    assert_eq!(["has no room", "did you mean"].map(|it| said.matches(it).count()), [150, 100]);
+}

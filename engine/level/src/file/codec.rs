@@ -256,7 +256,7 @@ stored_as! {
 impl Field for Name {
     fn read(input: &mut Input) -> Result<Self> {
         let bytes = input.cstr()?;
-        // Even the shortest allocation has a size of its own.
+        // Rounded up, which covers the overhead of a name that is too long to be held in place.
         input.claim::<u8>(bytes.len().next_multiple_of(size_of::<Name>()))?;
         Ok(bytes.into())
     }

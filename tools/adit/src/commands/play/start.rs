@@ -6,7 +6,6 @@ use std::sync::{Arc, Mutex, PoisonError};
 use adit_bytes::text::suggestion;
 use adit_game::{Game, SavedGame, Setup};
 use adit_level::{Location, terrain};
-
 use adit_world::{FlightInput, Pose, StartError, World};
 use anyhow::{Context, Result, anyhow, bail, ensure};
 

@@ -18,6 +18,9 @@ use crate::options::Options;
 use crate::source::{LoadedLevel, Mounts};
 use crate::terminal::{print_json, say};
 
+/// Each suggestion reads every known name, so only the first missing ones get one.
+const MOST_SUGGESTIONS: usize = 100;
+
 #[derive(Serialize)]
 struct Report<'a> {
     version: i32,
@@ -40,16 +43,17 @@ struct LevelReport<'a> {
     missing_names: Vec<MissingName>,
     message_file: Option<String>,
     missing_messages: Vec<&'a str>,
+    /// What to suggest for the first of those messages, and of those names.
     #[serde(skip)]
-    messages: Messages,
+    message_hints: Vec<String>,
+    #[serde(skip)]
+    name_hints: Vec<String>,
 }
 
 #[derive(Serialize)]
 struct MissingName {
     kind: &'static str,
     name: String,
-    #[serde(skip)]
-    hint: String,
 }
 
 pub(super) fn run(input: &Input, options: &Options) -> Result<Outcome> {
@@ -98,21 +102,24 @@ fn against_level<'a>(
     }
     let named = missing.into_iter().map(|(kind, name)| (kind, name.to_owned()));
     let raw = check::name_raw_references(&mut program.clone(), &loaded.level);
-    let missing = named.chain(raw.into_iter().map(|(kind, number)| (kind, format!("#{number}"))));
+    let missing: Vec<_> =
+        named.chain(raw.into_iter().map(|(kind, number)| (kind, format!("#{number}")))).collect();
     let message_file = search.messages(file);
     let messages = message_file.as_ref().map(|file| file.parse(Messages::parse)).transpose()?;
     let messages = messages.unwrap_or_default();
+    let missing_messages = check::missing_messages(program, &messages);
+    let near_name = |(kind, name): &(Type, String)| check::suggest_name(&loaded.level, *kind, name);
+    let near_message = |name: &&str| suggestion(name, messages.iter().map(|(name, _)| name));
     Ok(LevelReport {
         level: loaded.name.clone(),
+        name_hints: missing.iter().take(MOST_SUGGESTIONS).map(near_name).collect(),
+        message_hints: missing_messages.iter().take(MOST_SUGGESTIONS).map(near_message).collect(),
         missing_names: missing
-            .map(|(kind, name)| {
-                let hint = check::suggest_name(&loaded.level, kind, &name);
-                MissingName { kind: kind.word(), name, hint }
-            })
+            .into_iter()
+            .map(|(kind, name)| MissingName { kind: kind.word(), name })
             .collect(),
         message_file: message_file.map(|file| file.to_string()),
-        missing_messages: check::missing_messages(program, &messages),
-        messages,
+        missing_messages,
     })
 }
 
@@ -158,15 +165,14 @@ impl LevelReport<'_> {
     }
 
     fn print(&self) -> Result<()> {
-        for MissingName { kind, name, hint } in &self.missing_names {
+        for (index, MissingName { kind, name }) in self.missing_names.iter().enumerate() {
+            let hint = self.name_hints.get(index).map_or("", String::as_str);
             say!("  {} has no {kind} \"{name}\"{hint}", self.level)?;
         }
-        for name in &self.missing_messages {
+        for (index, name) in self.missing_messages.iter().enumerate() {
+            let hint = self.message_hints.get(index).map_or("", String::as_str);
             match &self.message_file {
-                Some(file) => {
-                    let hint = suggestion(name, self.messages.iter().map(|(name, _)| name));
-                    say!("  {file} has no message \"{name}\"{hint}")?
-                }
+                Some(file) => say!("  {file} has no message \"{name}\"{hint}")?,
                 None => say!("  there is no .msg file to hold the message \"{name}\"")?,
             }
         }
